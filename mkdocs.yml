@@ -1,0 +1,1 @@
+site_name: Maximum Likelihood from a Corpus

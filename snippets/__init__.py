@@ -1,0 +1,1 @@
+"""Maximum likelihood on corpus counts: the library behind the lesson."""

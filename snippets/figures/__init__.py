@@ -1,0 +1,1 @@
+"""The lesson's figures, drawn with matplotlib in one style."""

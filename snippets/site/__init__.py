@@ -1,0 +1,1 @@
+"""The site builder: a MkDocs plugin that runs pages and knows nothing of this lesson."""
