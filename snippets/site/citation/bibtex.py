@@ -1,0 +1,73 @@
+"""One BibTeX entry that suits classic BibTeX, natbib and biblatex alike."""
+
+import hashlib
+import re
+import unicodedata
+
+from pylatexenc import latexencode  # type: ignore[import-untyped]
+
+from snippets.site.citation.record import Author, Record
+
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+
+# BibTeX counts even an escaped brace, so a lone \{ would swallow the rest of the file.
+_BRACES = {ord("{"): r"\textbraceleft", ord("}"): r"\textbraceright"}
+_ENCODER = latexencode.UnicodeToLatexEncoder(
+    conversion_rules=[
+        latexencode.UnicodeToLatexConversionRule(latexencode.RULE_DICT, _BRACES),
+        "defaults",
+    ],
+    replacement_latex_protection="braces-all",  # BibTeX sorts and abbreviates {\'E} as a letter
+    unknown_char_warning=False,
+)
+
+
+def entry(record: Record) -> str:
+    """The page as a ``@misc`` entry, the only fitting type that every style knows."""
+    release = record.release
+    fields = {
+        "author": " and ".join(map(_name, release.authors)),
+        "title": "{" + _latex(record.title) + "}",  # or a style may change the case of π and MLE
+        "howpublished": _latex(record.container),
+        "note": _latex(f"Version {release.version}"),  # classic styles ignore a `version` field
+        "year": str(release.date.year),
+        "date": release.date.isoformat(),
+        "url": record.url,
+    }
+    lines = [f"  {name} = {{{value}}}," for name, value in fields.items() if value]
+    # Unbraced, the month is a macro that each style spells in its own way.
+    lines.append(f"  month = {_MONTHS[release.date.month - 1]},")
+    return "\n".join([f"@misc{{{key(record)},", *lines, "}"])
+
+
+def key(record: Record) -> str:
+    """A key such as ``maximum2027.lesson.pmf``, different for every page of a site."""
+    stem = "".join(_ascii_words(record.site)[:1]) + str(record.release.date.year)
+    parts = _ascii_words(record.slug)
+    readable = ".".join([stem, *parts])
+    if "/".join(parts) == record.slug:
+        return readable
+    # The slug lost a capital or a sign, so another page could have the same words.
+    return f"{readable}:{hashlib.sha256(record.slug.encode()).hexdigest()[:8]}"
+
+
+def _ascii_words(text: str) -> list[str]:
+    unaccented = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
+    return re.findall(r"[a-z0-9]+(?:-[a-z0-9]+)*", unaccented.lower())
+
+
+def _latex(text: str) -> str:
+    # TeX has no straight double quote: the encoder would close the quotation at both ends.
+    return str(_ENCODER.unicode_to_latex(re.sub(r'"([^"]*)"', r"“\1”", text)))
+
+
+def _name(author: Author) -> str:
+    if author.is_single_name:
+        return "{" + _latex(author.family) + "}"
+    parts = [author.surname, author.suffix] if author.suffix else [author.surname]
+    return ", ".join(_name_part(part) for part in [*parts, author.given])
+
+
+def _name_part(text: str) -> str:
+    """Brace what BibTeX would take for the end of a name or of one of its parts."""
+    return re.sub(r"(?i),|(?<!\S)and(?!\S)", r"{\g<0>}", _latex(text)) or "{}"
