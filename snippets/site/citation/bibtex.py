@@ -10,11 +10,27 @@ from snippets.site.citation.record import Author, Record
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
-# BibTeX counts even an escaped brace, so a lone \{ would swallow the rest of the file.
-_BRACES = {ord("{"): r"\textbraceleft", ord("}"): r"\textbraceright"}
+_SIGNS = {
+    # BibTeX counts even an escaped brace, so a lone \{ would swallow the rest of the file.
+    ord("{"): r"\textbraceleft",
+    ord("}"): r"\textbraceright",
+    ord("|"): r"\textbar",  # a bare one prints as a dash
+}
+# pdflatex stops at a combining accent, as in an estimate's hat.
+_MATH_ACCENTS = {"\u0302": "hat", "\u0303": "tilde", "\u0304": "bar"}
+_ACCENTED_SYMBOL = re.compile(rf"(\w)([{''.join(_MATH_ACCENTS)}])")
+
+
+def _accented_symbol(match: re.Match[str]) -> str:
+    return rf"\ensuremath{{\{_MATH_ACCENTS[match[2]]}{{{_latex(match[1])}}}}}"
+
+
 _ENCODER = latexencode.UnicodeToLatexEncoder(
     conversion_rules=[
-        latexencode.UnicodeToLatexConversionRule(latexencode.RULE_DICT, _BRACES),
+        latexencode.UnicodeToLatexConversionRule(latexencode.RULE_DICT, _SIGNS),
+        latexencode.UnicodeToLatexConversionRule(
+            latexencode.RULE_REGEX, [(_ACCENTED_SYMBOL, _accented_symbol)]
+        ),
         "defaults",
     ],
     replacement_latex_protection="braces-all",  # BibTeX sorts and abbreviates {\'E} as a letter
