@@ -1,0 +1,37 @@
+"""API pages, written from the docstrings of the modules that a page imports."""
+
+import inspect
+import re
+from collections.abc import Iterator
+from types import ModuleType
+from typing import Any
+
+
+def _docstring(thing: Any) -> str:
+    text = inspect.getdoc(thing) or ""
+    return re.sub(r"(?m)^>>> .*(?:\n.+)*", lambda example: f"```pycon\n{example[0]}\n```", text)
+
+
+def _signature(thing: Any) -> str:
+    parameters = inspect.signature(thing).parameters.values()
+    bare = [p.replace(annotation=p.empty) for p in parameters if p.name != "self"]
+    return str(inspect.Signature(bare))
+
+
+def _members(owner: Any, package: str, prefix: str) -> Iterator[str]:
+    for name, member in vars(owner).items():
+        defined_in = getattr(getattr(member, "fget", member), "__module__", None) or ""
+        if name.startswith("_") or not defined_in.startswith(package):
+            continue
+        if callable(member) or isinstance(member, property):
+            call = _signature(member) if callable(member) else ""
+            yield f"### `{prefix}.{name}{call}` {{#{prefix}.{name}}}\n\n{_docstring(member)}"
+        if inspect.isclass(member):
+            yield from _members(member, package, name)
+
+
+def reference(module: ModuleType) -> str:
+    """Markdown for a module and for each public function and class that it defines."""
+    short = module.__name__.rpartition(".")[2]
+    heading = f"## `{module.__name__}` {{#{short}}}\n\n{_docstring(module)}"
+    return "\n\n".join([heading, *_members(module, module.__name__, short)])

@@ -1,0 +1,36 @@
+"""What is wrong with a page, and where."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+
+class Mistake(Exception):
+    """An author's mistake, raised where the line is known but the file is not."""
+
+    def __init__(self, line: int, cause: str) -> None:
+        super().__init__(line, cause)
+        self.line, self.cause = line, cause
+
+
+@dataclass(frozen=True)
+class Problem:
+    place: str
+    cause: str
+
+
+def report(problems: Iterable[Problem]) -> str:
+    """One entry a cause, since a broken module fails every page in the same way."""
+    places: dict[str, list[str]] = {}
+    for problem in problems:
+        places.setdefault(problem.cause, []).append(problem.place)
+    return "\n\n".join(
+        f"{first}: {cause}" + (f"\n    Also at {', '.join(others)}" if others else "")
+        for cause, (first, *others) in places.items()
+    )
+
+
+def suggestion(word: str, known: Iterable[str], cutoff: float = 0.6) -> str:
+    """A sentence that offers the nearest known word, if one is near."""
+    near = get_close_matches(word, list(known), n=1, cutoff=cutoff)
+    return f' Did you mean "{near[0]}"?' if near else ""

@@ -1,0 +1,1 @@
+"""Everything that is written beside the pages, and how it reaches `site/`."""

@@ -1,0 +1,1 @@
+"""Turning a page's nodes and results into HTML."""

@@ -1,0 +1,1 @@
+"""Running each page's code in a process of its own."""

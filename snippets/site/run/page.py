@@ -1,0 +1,103 @@
+"""Running a Markdown page's steps, inside its worker."""
+
+import ast
+import io
+import os
+import sys
+import tempfile
+from collections.abc import Callable
+from contextlib import chdir
+from types import ModuleType
+from typing import Any
+
+import matplotlib as mpl
+import matplotlib.pyplot as plt
+from matplotlib.figure import Figure
+
+from snippets.site.run.isolation import style_file
+from snippets.site.run.session import Session, is_worth_showing, without_addresses
+from snippets.site.run.steps import Job, Output, Result, Run, Step
+
+
+class _Screen:
+    """Collects what a block prints and draws, in order."""
+
+    def __init__(self) -> None:
+        self.outputs: list[Output] = []
+        # Capturing the descriptors also catches C libraries and child processes.
+        self._file = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
+        for descriptor in (1, 2):
+            os.dup2(self._file.fileno(), descriptor)
+        raw = io.FileIO(1, "w", closefd=False)
+        sys.stdout = sys.stderr = io.TextIOWrapper(raw, "utf-8", newline="\n", write_through=True)
+
+    def collect_text(self) -> None:
+        self._file.seek(0)
+        printed = self._file.read().decode(errors="replace")
+        self._file.seek(0)
+        self._file.truncate()
+        if printed.strip():
+            self.outputs.append(Output("printed", without_addresses(printed)))
+
+    def show(self, *_: Any, **__: Any) -> None:
+        self.collect_text()
+        # A block that printed its own SVG has already shown its figure.
+        if not any(o.kind == "printed" and "</svg>" in o.content for o in self.outputs):
+            for number in plt.get_fignums():
+                self.draw(plt.figure(number))
+        plt.close("all")
+
+    def draw(self, figure: Figure) -> None:
+        svg = io.StringIO()
+        figure.savefig(svg, format="svg")
+        plt.close(figure)
+        self.outputs.append(Output("svg", svg.getvalue()))
+
+    def display(self, value: Any) -> None:
+        self.collect_text()
+        if isinstance(value, Figure):
+            self.draw(value)
+        elif is_worth_showing(value):
+            self.outputs.append(Output("repr", repr(value)))
+
+
+def run_page(job: Job, announce: Callable[[int], None]) -> Run:
+    sys.modules["__main__"] = module = ModuleType("__main__")
+    screen = _Screen()
+    session = Session(job, vars(module))
+    mpl.rc_file(style_file(job.project))
+    plt.show = screen.show
+    for index, step in enumerate(job.steps):
+        if not session.is_reached(step):
+            continue
+        announce(index)
+        is_block = step.kind == "block"
+        result = _run_block(step, session, screen) if is_block else session.evaluate(step)
+        session.run.record(index, step, result)
+        if session.run.stopped:
+            break
+    return session.run
+
+
+def _run_block(step: Step, session: Session, screen: _Screen) -> Result:
+    screen.outputs = []
+    os.environ["COLUMNS"] = str(step.width or 80)
+    name = f"<block at line {step.line}>"
+    try:
+        tree = ast.parse(step.code, name)
+        last = tree.body[-1] if tree.body and not step.code.rstrip().endswith(";") else None
+        if isinstance(last, ast.Expr):
+            tree.body.pop()
+        with chdir(step.workdir or "."):
+            exec(compile(tree, name, "exec", optimize=0), session.namespace)
+            if isinstance(last, ast.Expr):
+                expression = compile(ast.Expression(last.value), name, "eval")
+                screen.display(eval(expression, session.namespace))
+        screen.show()
+    except BaseException as error:
+        session.note(error)
+        screen.collect_text()
+        plt.close("all")
+    result = Result(outputs=screen.outputs)
+    session.judge(step, result)
+    return result

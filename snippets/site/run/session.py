@@ -1,0 +1,170 @@
+"""What pages and notebooks share: evaluating fields, and judging how a step went."""
+
+import json
+import os
+import re
+import sys
+import threading
+import traceback
+import warnings
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from types import FrameType
+from typing import Any
+
+from snippets.site import values
+from snippets.site.run.isolation import is_authored, isolate
+from snippets.site.run.steps import Job, Output, Result, Run, Step
+
+# These speak of future versions of a library, not of the numbers.
+_HARMLESS = (
+    DeprecationWarning,
+    PendingDeprecationWarning,
+    FutureWarning,
+    ImportWarning,
+    ResourceWarning,
+)
+_BUILDER = str(Path(__file__).parents[1]) + os.sep
+
+
+@dataclass
+class _Incident:
+    error: BaseException
+    frames: list[tuple[str, int, bool]]  # file, line, whether it is page code; outermost first
+
+
+class Session:
+    """One page's namespace, with the errors and warnings raised by its current step."""
+
+    def __init__(self, job: Job, namespace: dict[str, Any]) -> None:
+        self.job, self.namespace = job, namespace
+        self.run = Run(inputs=isolate(job.page, job.project))
+        self._incidents: list[_Incident] = []
+        # Warnings are recorded, not raised, so that no `except` can swallow one.
+        warnings.simplefilter("always")
+        for category in _HARMLESS:
+            warnings.simplefilter("ignore", category)
+        warnings.showwarning = self._note_warning
+        threading.excepthook = lambda hook: self.note(hook.exc_value)
+        sys.unraisablehook = lambda hook: self.note(hook.exc_value)
+
+    def is_reached(self, step: Step) -> bool:
+        return all(self.run.results[index].holds == wanted for index, wanted in step.guards)
+
+    def note(self, error: BaseException | None) -> None:
+        if error is not None:
+            self._record(error, traceback.walk_tb(error.__traceback__))
+
+    def _note_warning(self, message: Warning | str, *_: Any, **__: Any) -> None:
+        warning = message if isinstance(message, Warning) else Warning(message)
+        self._record(warning, reversed(list(traceback.walk_stack(sys._getframe()))))
+
+    def _record(self, error: BaseException, stack: Iterable[tuple[FrameType, int]]) -> None:
+        frames = [(f.f_code.co_filename, n, f.f_globals is self.namespace) for f, n in stack]
+        self._incidents.append(_Incident(error, frames))
+
+    def evaluate(self, step: Step) -> Result:
+        """The result of any step but a block."""
+        result = Result()
+        try:
+            value = values.plain(eval(f"({step.code}\n)", self.namespace))
+            spec = eval(f"f{step.spec!r}", self.namespace)
+            if step.kind == "condition":
+                result.holds = bool(value)
+            else:
+                result.text = _WRITERS[step.kind](value, spec)
+            if step.kind == "value" and not isinstance(value, str | bool):
+                with suppress(OverflowError):
+                    result.number = float(value)
+        except BaseException as error:
+            self.note(error)
+        self.judge(step, result)
+        if result.error:
+            field = f"\\val{{{step.code}}}" if step.kind.endswith("value") else step.code
+            result.error, result.error_offset = f"in {field}: {result.error}", 0
+        return result
+
+    def judge(self, step: Step, result: Result) -> None:
+        """Fail the result on anything unexpected, or on the absence of what was expected."""
+        incidents, self._incidents = self._incidents, []
+        for incident in incidents:
+            if step.expect not in (kind.__name__ for kind in type(incident.error).__mro__):
+                result.error, result.error_offset = self._explain(step, incident)
+                return
+        shown = dict.fromkeys(_headline(incident.error) for incident in incidents)
+        result.outputs += [Output("expected", headline) for headline in shown]
+        if step.expect and not incidents:
+            result.error = f"this code is marked to show a {step.expect}, but raised none"
+
+    def _explain(self, step: Step, incident: _Incident) -> tuple[str, int]:
+        error = incident.error
+        in_page = [(file, line) for file, line, is_page in incident.frames if is_page]
+        within = [line for file, line in in_page if file == in_page[0][0]]
+        modules = [
+            (file, line)
+            for file, line, is_page in incident.frames
+            if not is_page and _is_module(file)
+        ]
+        if isinstance(error, SyntaxError) and error.lineno:
+            if in_page and _is_module(error.filename or ""):
+                modules.append((error.filename or "", error.lineno))
+            within = within or [error.lineno]
+        offset = within[-1] - 1 if within else 0
+        cause = _headline(error)
+        if step.kind == "block":
+            cause += "".join(f"\n    {line.strip()}" for line in step.code.split("\n")[offset:][:1])
+        if modules and in_page:
+            file, line = modules[-1]
+            cause += f"\n    raised in {file.removeprefix(self.job.project + os.sep)}:{line}"
+        return cause, offset
+
+
+def _is_module(file: str) -> bool:
+    return Path(file).is_file() and is_authored(file) and not file.startswith(_BUILDER)
+
+
+def _headline(error: BaseException) -> str:
+    if isinstance(error, SystemExit):
+        return f"SystemExit: the code tried to exit with {error.code!r}"
+    message = error.msg if isinstance(error, SyntaxError) else str(error)
+    if isinstance(error, AssertionError):
+        message = message or "this claim is false"
+    return without_addresses(f"{type(error).__name__}: {message}".removesuffix(": "))
+
+
+def without_addresses(text: str) -> str:
+    """Memory addresses mean nothing to a reader, and differ between builds."""
+    return re.sub(r"(<[^\n]*?) at 0x[0-9a-fA-F]{6,}", r"\1", text)
+
+
+def is_worth_showing(value: Any) -> bool:
+    """False for a bare last expression that is a matplotlib artist or a mere address."""
+    if isinstance(value, dict):
+        value = list(value.values())
+    elif getattr(value, "dtype", None) == "object" and hasattr(value, "flat"):
+        value = list(value.flat)
+    if isinstance(value, list | tuple) and not type(value).__module__.startswith("matplotlib"):
+        return all(item is None or is_worth_showing(item) for item in value)
+    if isinstance(value, str | int | float):
+        return True
+    is_artist = any(kind.__module__.startswith("matplotlib") for kind in type(value).__mro__)
+    return not (value is None or is_artist or " at 0x" in repr(value))
+
+
+def _json(value: Any, _spec: str) -> str:
+    return json.dumps(value, default=values.plain, allow_nan=False, separators=(",", ":"))
+
+
+def _literals(variables: dict[str, Any], _spec: str) -> str:
+    plain = json.loads(_json(variables, ""))
+    return "\n".join(f"{name} = {value!r}" for name, value in plain.items())
+
+
+_WRITERS: dict[str, Callable[[Any, str], str]] = {
+    "value": values.for_prose,
+    "r value": values.for_r,
+    "data": _json,
+    "literals": _literals,
+}

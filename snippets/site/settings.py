@@ -1,0 +1,76 @@
+"""What the plugin takes from, and adds to, a project's MkDocs settings."""
+
+import logging
+import re
+from collections.abc import Iterable, Iterator
+from datetime import date
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from jinja2 import Environment
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.files import File
+
+from snippets.scaffold import starter_folder
+from snippets.site import citation
+from snippets.site.problems import Problem
+from snippets.site.publish.offline import module_as_url
+
+THEME = Path(__file__).parent / "theme"
+# Parts of Material that no page loads: source maps, other languages' search, its palette.
+_UNUSED = re.compile(r"assets/(javascripts/lunr/|stylesheets/palette|images/favicon|.*\.map$)")
+
+
+def project(config: MkDocsConfig) -> Path:
+    return Path(config.config_file_path or "mkdocs.yml").resolve().parent
+
+
+def apply(config: MkDocsConfig) -> None:
+    config.theme.dirs.insert(1 if config.theme.custom_dir else 0, str(THEME))
+    # Links are checked on the finished pages, where no flag can silence the check.
+    for check in ("not_found", "unrecognized_links", "absolute_links", "anchors"):
+        config.validation.links[check] = logging.DEBUG
+    config.validation.nav["not_found"] = logging.DEBUG
+
+
+def is_used(file: File) -> bool:
+    from_material = Path(file.src_dir or "").parts[-2:] == ("material", "templates")
+    return not (from_material and _UNUSED.match(file.src_uri))
+
+
+def citation_file(config: MkDocsConfig) -> Path:
+    return project(config) / "CITATION.cff"
+
+
+def release(config: MkDocsConfig) -> tuple[citation.Release, list[Problem]]:
+    """The project's own authors, version and date, or else the package's."""
+    problems = []
+    if config.site_author:
+        problems.append(Problem("mkdocs.yml", "set the authors in CITATION.cff, not site_author"))
+    if citation_file(config).exists():
+        try:
+            return citation.read_release(citation_file(config)), problems
+        except ValueError as error:
+            problems.append(Problem("CITATION.cff", str(error)))
+    if problems:
+        # The build is going to fail, and until then needs some release.
+        return citation.Release((), "", date.min), problems
+    return citation.read_release(starter_folder() / "CITATION.cff"), problems
+
+
+def missing_from_nav(items: Iterable[Any], config: MkDocsConfig) -> Iterator[Problem]:
+    for item in items:
+        if item.is_link and not (urlsplit(item.url).scheme or item.url.startswith("/")):
+            lines = Path(config.config_file_path).read_text("utf-8-sig").split("\n")
+            line = next((n for n, text in enumerate(lines, 1) if item.url in text), 1)
+            yield Problem(f"mkdocs.yml:{line}", f'the nav lists "{item.url}", which is no page')
+        yield from missing_from_nav(item.children or (), config)
+
+
+def extend_templates(env: Environment, config: MkDocsConfig, *, has_pdf: bool) -> None:
+    env.globals.update(
+        has_pdf=has_pdf,
+        from_folder=not config.use_directory_urls,
+        module_as_url=lambda path: module_as_url(Path(config.docs_dir, path)),
+    )

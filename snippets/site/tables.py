@@ -1,0 +1,30 @@
+"""Tables of computed values, for a block to print."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from snippets.site.values import for_prose
+
+
+def _cell(value: Any, spec: str) -> str:
+    # Entities keep a corpus's own text from being read as Markdown, math or HTML.
+    written = for_prose(value, "" if isinstance(value, str) else spec)
+    return re.sub(r"""[\\`*_\[\]{}<>&|$"'\n]|(?<=-)-""", lambda m: f"&#{ord(m[0])};", written)
+
+
+def table(columns: Mapping[str, str], rows: Iterable[Sequence[Any]]) -> str:
+    r"""A Markdown table. `columns` maps each heading to the `\val` format of its cells.
+
+    >>> print(table({"Form": "", "Share": ".2f"}, [("it", 0.5)]))
+    | Form | Share |
+    | :-- | --: |
+    | it | .50 |
+    """
+    rows = list(rows)
+    alignment = [
+        ":--" if all(isinstance(row[i], str) for row in rows) else "--:"
+        for i in range(len(columns))
+    ]
+    body = [[_cell(*pair) for pair in zip(row, columns.values(), strict=True)] for row in rows]
+    return "\n".join(f"| {' | '.join(line)} |" for line in [list(columns), alignment, *body])
