@@ -38,3 +38,32 @@ markdown_extensions:
   - pymdownx.superfences
   - pymdownx.tabbed:
       alternate_style: true
+
+nav:
+  - Start here: index.md
+  - The lesson:
+      - lesson/pmf.md
+      - lesson/likelihood.md
+      - lesson/log-likelihood.md
+      - lesson/arg-max.md
+      - lesson/concavity.md
+      - lesson/model-limits.md
+  - Background:
+      - data.md
+      - related/populations-and-samples.md
+      - related/poisson.md
+      - related/estimators.md
+      - related/posterior.md
+  - Notebooks:
+      - Walk-through: notebooks/walk-through.py
+      - Lab: notebooks/lab.py
+  - glossary.md
+  - cite.md
+  - Manual:
+      - manual/authoring.md
+      - manual/publishing.md
+      - manual/your-own-corpus.md
+      - manual/architecture.md
+      - manual/performance.md
+      - manual/api.md
+      - manual/api-corpus.md

@@ -3,16 +3,26 @@
 import inspect
 import re
 from collections.abc import Iterator
+from textwrap import dedent
 from types import ModuleType
 from typing import Any
 
 
 def _docstring(thing: Any) -> str:
     text = inspect.getdoc(thing) or ""
-    return re.sub(r"(?m)^>>> .*(?:\n.+)*", lambda example: f"```pycon\n{example[0]}\n```", text)
+    return re.sub(r"(?m)^(Examples|Attributes):\n((?:    .*\n?)+)", _section, text)
+
+
+def _section(found: re.Match[str]) -> str:
+    body = dedent(found[2]).strip()
+    if found[1] == "Examples":
+        return f"```pycon\n{body}\n```\n"
+    return re.sub(r"(?m)^(\w+):", r"- `\1`:", body) + "\n"
 
 
 def _signature(thing: Any) -> str:
+    if isinstance(thing, property) or (inspect.isclass(thing) and issubclass(thing, Exception)):
+        return ""
     parameters = inspect.signature(thing).parameters.values()
     bare = [p.replace(annotation=p.empty) for p in parameters if p.name != "self"]
     return str(inspect.Signature(bare))
@@ -24,8 +34,9 @@ def _members(owner: Any, package: str, prefix: str) -> Iterator[str]:
         if name.startswith("_") or not defined_in.startswith(package):
             continue
         if callable(member) or isinstance(member, property):
-            call = _signature(member) if callable(member) else ""
-            yield f"### `{prefix}.{name}{call}` {{#{prefix}.{name}}}\n\n{_docstring(member)}"
+            call = _signature(member)
+            heading = f'### `{name}{call}` {{#{prefix}.{name} data-toc-label="{name}"}}'
+            yield f"{heading}\n\n{_docstring(member)}"
         if inspect.isclass(member):
             yield from _members(member, package, name)
 

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from snippets.site.values import for_prose
+from snippets.notation import written
 
 
 def _cell(value: Any, spec: str) -> str:
     # Entities keep a corpus's own text from being read as Markdown, math or HTML.
-    written = for_prose(value, "" if isinstance(value, str) else spec)
-    return re.sub(r"""[\\`*_\[\]{}<>&|$"'\n]|(?<=-)-""", lambda m: f"&#{ord(m[0])};", written)
+    text = written(value, "" if isinstance(value, str) else spec)
+    return re.sub(r"""[\\`*_\[\]{}<>&|$"'\n]|(?<=-)-""", lambda m: f"&#{ord(m[0])};", text)
 
 
 def table(columns: Mapping[str, str], rows: Iterable[Sequence[Any]]) -> str:

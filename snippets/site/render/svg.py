@@ -7,7 +7,7 @@ from html import escape
 _THEMED = {
     "#2f4b66": "var(--curve)",
     "#b4431c": "var(--estimate)",
-    "#1b7f79": "var(--rival)",
+    "#17736e": "var(--rival)",
     "#b9c0c8": "var(--faint)",
     "#6b727a": "var(--axis)",
     "#e4e6e9": "var(--grid)",
@@ -45,6 +45,10 @@ def inline(svg: str, prefix: str, alt: str) -> str:
         return tag.replace(" \n", " ")
 
     body = re.sub(r"(?:\n *)?<[^>]+>", tidy, body)
+    # Tick labels follow the site's notation: 0, .25 and 1.0.
+    body = re.sub(r">0\.0+(?=</text>)", ">0", body)
+    body = re.sub(r">(−?)0(?=\.\d+</text>)", r">\1", body)
+    body = re.sub(r">−(\d{4,})(?=</text>)", lambda found: f">−{int(found[1]):,}", body)
     size = re.search(r'viewBox="[^"]*"', opening[0])
     label = alt or escape(_describe(body), quote=False).replace('"', "&quot;")
     return f'<svg class="plot" {size[0] if size else ""} role="img" aria-label="{label}">{body.strip()}'

@@ -14,7 +14,7 @@ from pathlib import Path
 from types import FrameType
 from typing import Any
 
-from snippets.site import values
+from snippets import notation
 from snippets.site.run.isolation import is_authored, isolate
 from snippets.site.run.steps import Job, Output, Result, Run, Step
 
@@ -69,7 +69,7 @@ class Session:
         """The result of any step but a block."""
         result = Result()
         try:
-            value = values.plain(eval(f"({step.code}\n)", self.namespace))
+            value = notation.plain(eval(f"({step.code}\n)", self.namespace))
             spec = eval(f"f{step.spec!r}", self.namespace)
             if step.kind == "condition":
                 result.holds = bool(value)
@@ -154,7 +154,7 @@ def is_worth_showing(value: Any) -> bool:
 
 
 def _json(value: Any, _spec: str) -> str:
-    return json.dumps(value, default=values.plain, allow_nan=False, separators=(",", ":"))
+    return json.dumps(value, default=notation.plain, allow_nan=False, separators=(",", ":"))
 
 
 def _literals(variables: dict[str, Any], _spec: str) -> str:
@@ -163,8 +163,8 @@ def _literals(variables: dict[str, Any], _spec: str) -> str:
 
 
 _WRITERS: dict[str, Callable[[Any, str], str]] = {
-    "value": values.for_prose,
-    "r value": values.for_r,
+    "value": notation.written,
+    "r value": notation.as_r,
     "data": _json,
     "literals": _literals,
 }

@@ -1,0 +1,103 @@
+// @ts-check
+// Drawing in the manner of the static figures, on a canvas of the same width.
+
+/** @typedef {(value: number) => number} Scale */
+/** @typedef {[number, number]} Range */
+
+/** An explorer's element, its data from the build, and its named parts.
+ * @param {string} name */
+export function explorer(name) {
+  const root = /** @type {HTMLElement} */ (document.querySelector(`[data-explorer="${name}"]`));
+  /** @type {Record<string, any>} */
+  const parts = {};
+  for (const part of root.querySelectorAll("[data-part]")) parts[part.getAttribute("data-part") ?? ""] = part;
+  return { root, parts, data: JSON.parse(root.dataset.json ?? "") };
+}
+
+/** A number in the site's notation: commas, no leading zero, a true minus.
+ * @param {number} value */
+export function written(value, places = 0) {
+  if (!Number.isFinite(value)) return value < 0 ? "−∞" : "∞";
+  const [whole, fraction] = Math.abs(value).toFixed(places).split(".");
+  const sign = value < 0 && /[1-9]/.test(whole + fraction) ? "−" : "";
+  const grouped = whole.replace(/\B(?=(\d{3})+$)/g, ",");
+  return sign + (fraction ? `${whole === "0" ? "" : grouped}.${fraction}` : grouped);
+}
+
+/** @type {(from: Range, to: Range) => Scale} */
+export const scale = ([a, b], [start, end]) => (value) =>
+  Math.round((start + ((value - a) / (b - a)) * (end - start)) * 100) / 100;
+
+/** Round numbers that span a range in at most so many steps, with the decimals that they need.
+ * @param {Range} range */
+export function ticks([low, high], most = 6) {
+  const unit = 10 ** Math.floor(Math.log10((high - low) / most));
+  const step = unit * ([1, 2, 5].find((size) => (high - low) / (size * unit) <= most) ?? 10);
+  const first = Math.ceil(low / step - 1e-9);
+  const length = Math.floor(high / step + 1e-9) - first + 1;
+  const places = Math.max(0, -Math.floor(Math.log10(step) + 1e-9));
+  return { values: Array.from({ length }, (_, i) => (first + i) * step), places };
+}
+
+/** @type {(x1: number, y1: number, x2: number, y2: number, style: string) => string} */
+export const line = (x1, y1, x2, y2, style) => `<path class="${style}" d="M${x1} ${y1}L${x2} ${y2}"/>`;
+
+/** @type {(x: number, y: number, style: string, radius?: number) => string} */
+export const dot = (x, y, style, radius = 3.5) => `<circle class="${style}" cx="${x}" cy="${y}" r="${radius}"/>`;
+
+/** @type {(x: number, y: number, words: string, style?: string) => string} */
+export const text = (x, y, words, style = "") =>
+  `<text class="${style}" x="${x}" y="${y}">${words.replace(/[&<]/g, (sign) => `&#${sign.charCodeAt(0)};`)}</text>`;
+
+/** A value too far below the plot to draw, −∞ included, is kept just out of sight.
+ * @type {(y: number) => number} */
+export const bounded = (y) => Math.min(y, 2000);
+
+/** @type {(height: Scale, range: Range, x: Scale, y: Scale, style?: string) => string} */
+export function curve(height, [low, high], x, y, style = "curve") {
+  const points = Array.from({ length: 161 }, (_, i) => Math.min(high, low + ((high - low) * i) / 160));
+  return `<path class="${style}" d="M${points.map((pi) => `${x(pi)} ${bounded(y(height(pi)))}`).join("L")}"/>`;
+}
+
+/** @type {(range: Range, x: Scale, level: number, name: string) => string} */
+export function xAxis(range, x, level, name) {
+  const { values, places } = ticks(range, range[1] - range[0] < 1e-3 ? 3 : 6);
+  const marks = values.map(
+    (value) => line(x(value), level, x(value), level + 3.5, "axis") + text(x(value), level + 15, written(value, value ? places : 0), "middle"),
+  );
+  const [left, right] = range.map(x);
+  return line(left, level, right, level, "axis") + marks.join("") + text((left + right) / 2, level + 31, name, "middle title");
+}
+
+/** Long tick labels leave no room for the name, which then goes.
+ * @type {(range: Range, y: Scale, left: number, name: string, most?: number) => string} */
+export function yAxis(range, y, left, name, most = 6) {
+  const { values, places } = ticks(range, most);
+  const labels = values.map((value) => written(value, value ? places : 0));
+  const isLong = labels[0].length > 7;
+  const marks = values.map(
+    (value, i) => line(left - 3.5, y(value), left, y(value), "axis") + text(left - 6, y(value) + 4, labels[i].length > 10 ? `…${labels[i].slice(-7)}` : labels[i], "end"),
+  );
+  const [bottom, top] = range.map(y);
+  const title = `<g transform="rotate(-90)">${text(-(top + bottom) / 2, 11, name, "middle title")}</g>`;
+  return line(left, bottom, left, top, "axis") + marks.join("") + (isLong ? "" : title);
+}
+
+/** Hides whatever falls below a plot's floor.
+ * @type {(floor: number, content: string) => string} */
+export const above = (floor, content) => `<svg width="374" height="${floor}">${content}</svg>`;
+
+/** Lets a pointer or finger move a slider by dragging across the plot.
+ * @type {(plot: SVGSVGElement, slider: HTMLInputElement, span: Range) => void} */
+export function drag(plot, slider, [left, right]) {
+  const follow = (/** @type {PointerEvent} */ event) => {
+    if (!event.buttons) return;
+    const box = plot.getBoundingClientRect();
+    const share = (((event.clientX - box.left) / box.width) * 374 - left) / (right - left);
+    slider.valueAsNumber = Number(slider.min) + share * (Number(slider.max) - Number(slider.min));
+    slider.dispatchEvent(new Event("input", { bubbles: true }));
+  };
+  plot.addEventListener("pointerdown", (event) => event.pointerType === "mouse" && follow(event));
+  plot.addEventListener("pointermove", follow);
+  plot.classList.add("draggable");
+}

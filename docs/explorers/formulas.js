@@ -1,0 +1,25 @@
+// @ts-check
+// The only statistics that run in the browser. A test compares them with `snippets.bernoulli`.
+
+/** @typedef {(pi: number, k: number, n: number) => number} Formula */
+
+/** A label that never occurs adds nothing, even where its term is infinite.
+ * @type {(count: number, term: number) => number} */
+const times = (count, term) => (count === 0 ? 0 : count * term);
+
+/** @type {Formula} */
+export const logLikelihood = (pi, k, n) => times(k, Math.log(pi)) + times(n - k, Math.log1p(-pi));
+
+/** For short sequences only: it underflows.
+ * @type {Formula} */
+export const likelihood = (pi, k, n) => pi ** k * (1 - pi) ** (n - k);
+
+/** @type {Formula} */
+export const slope = (pi, k, n) => times(k, 1 / pi) - times(n - k, 1 / (1 - pi));
+
+/** @type {(k: number, n: number) => number} */
+export const estimate = (k, n) => k / n;
+
+/** The area under the likelihood is one over this: (n + 1) times n-choose-k.
+ * @type {(k: number, n: number) => number} */
+export const inverseArea = (k, n) => (k === 0 ? n + 1 : (inverseArea(k - 1, n) * (n - k + 1)) / k);
