@@ -78,7 +78,8 @@ def fit(k, n):
     gaps = k - estimate * n
     plain = np.sqrt(estimate * (1 - estimate) / n.sum())
     clustered = np.sqrt(g / (g - 1) * np.sum(gaps**2)) / n.sum()
-    return estimate, plain, clustered, stdtrit(g - 1, 0.975) * clustered
+    t = stdtrit(g - 1, 0.975)  # in R: qt(0.975, g - 1)
+    return estimate, plain, clustered, t * clustered
 
 
 fits = [fit(doc_k[genre == name], doc_n[genre == name]) for name in names]

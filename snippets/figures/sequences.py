@@ -19,7 +19,7 @@ _ROWS = range(len(_NAMES))
 @styled
 def sequence_bars(pi: float, chosen: Sequence[int]) -> Figure:
     """The probability of each sequence at one value of π."""
-    heights = [bernoulli.sequence_probability(sequence, pi) for sequence in FOUR_LABEL_SEQUENCES]
+    heights = [float(bernoulli.sequence_probability(s, pi)) for s in FOUR_LABEL_SEQUENCES]
     colours = [CURVE if sequence == tuple(chosen) else FAINT for sequence in FOUR_LABEL_SEQUENCES]
     figure, axes = plt.subplots(figsize=(WIDTH, 4.1))
     axes.barh(_NAMES, heights, color=colours, height=0.7)

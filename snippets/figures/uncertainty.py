@@ -54,13 +54,15 @@ def posteriors(priors: Mapping[str, Beta], samples: Sequence[tuple[int, int]]) -
     for axes, (k, n) in zip(rows, samples, strict=True):
         reach = 5 * intervals.standard_error(k, n)
         pi = np.linspace(max(0, k / n - reach), min(1, k / n + reach), 200)
-        lines = zip(priors.items(), [(CURVE, "-", 1), (RIVAL, "-.", -1)], strict=True)
-        for (name, prior), (colour, dashes, side) in lines:
+        lines = zip(priors.items(), [(CURVE, "-", 10), (RIVAL, "-.", 0)], strict=True)
+        for (name, prior), (colour, dashes, shift) in lines:
             posterior = prior.update(k, n)
             axes.plot(pi, posterior.density(pi), dashes, color=colour)
             if axes is rows[0]:
                 at = posterior.mode, posterior.density(posterior.mode)
-                label(axes, name, at, 22 if side > 0 else 14, 3 * side, color=colour)
+                label(axes, name, at, shift, 3, color=colour)
+        axes.margins(y=0.18)
+        axes.set_ylim(bottom=0)
         reference_line(axes, k / n, "k/n")
         axes.set(title=f"{written(k)} of {written(n)}", ylabel="density", xlim=pi[[0, -1]])
     rows[-1].set_xlabel("π")

@@ -57,8 +57,8 @@ def export(config_file: Path, output: Path, *, solutions: bool) -> None:
     if not output.resolve().parent.is_dir():
         raise ClickException(f"There is no folder {output.parent} to write {output.name} in.")
     with tempfile.TemporaryDirectory() as site:
-        command = [sys.executable, "-m", "mkdocs", "build", "-q", "-f", config_file, "-d", site]
-        if subprocess.run(command, env=os.environ | {"SNIPPETS_PDF": "true"}).returncode:
+        command = [sys.executable, "-m", "mkdocs", "build", "-q", "-f", str(config_file)]
+        if subprocess.call([*command, "-d", site], env=os.environ | {"SNIPPETS_PDF": "true"}):
             raise ClickException("The site did not build, so no handout was written.")
         handout = Path(site, _file_name(solutions=solutions))
         if not handout.exists():

@@ -42,7 +42,7 @@ class _NotebookFile(File):
         return True
 
 
-class SnippetsPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
+class SnippetsPlugin(BasePlugin[Options]):
     lesson: Lesson
     env: Environment
 
@@ -64,6 +64,7 @@ class SnippetsPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         settings.apply(config)
         if self._preview:
             self._preview.begin(config)
+            self._pool.forget()  # a watched file may have changed unseen by any worker
             clean_directory(config.site_dir)  # even under --dirty, which would leave old pages
         else:
             self._staging = Staging(Path(config.site_dir))

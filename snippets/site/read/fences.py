@@ -20,7 +20,7 @@ _FOR_ANY_FENCE: dict[str, tuple[str, ...] | str] = {
     "linenums": r"\d+( \d+){0,2}",
     "hl_lines": r"\d+(-\d+)?( +\d+(-\d+)?)*",
 }
-_FOR_BLOCKS = _FOR_ANY_FENCE | {
+_FOR_BLOCKS: dict[str, tuple[str, ...] | str] = _FOR_ANY_FENCE | {
     "source": _SOURCES,
     "result": r"[\w+-]+",
     "html": _SWITCH,

@@ -103,7 +103,8 @@ class Composer:
             if labels:
                 number = self.number("equation", labels[0], math.line)
                 anchor = f' id="{labels[0]}"'
-                tag = f'<a class="number" href="#{labels[0]}" aria-label="Equation ({number})">({number})</a>'
+                link = f'href="#{labels[0]}" aria-label="Equation ({number})"'
+                tag = f'<a class="number" {link}>({number})</a>'
             formula = f'<span class="scroll">{piece.html}</span>'
             piece.html = f'<span class="equation"{anchor}>{formula} {tag}</span>'
         return self.pieces.hold(piece)
@@ -154,8 +155,8 @@ class Composer:
         if kind == "printed":
             if name := options["file"]:
                 self.files[name] = output.content
-                link = f'<a class="download" href="{self.files_url}{name}" download>Download {name}</a>'
-                return self.html(f"<p>{link}</p>", block.line)
+                link = f'<a class="download" href="{self.files_url}{name}" download>'
+                return self.html(f"<p>{link}Download {name}</a></p>", block.line)
             if options["result"] not in ("", "text"):
                 return code_block(options["result"], content)
             kind = "html" if options["html"] else "repr" if options["result"] else "markdown"
@@ -184,8 +185,8 @@ class Composer:
             if scanner.steps:
                 raise Mistake(line, r"printed text cannot hold a block or a \val")
         except Mistake as mistake:
-            cause = f'in what this block prints: {mistake.cause}\n    For plain text, add result="text".'
-            raise Mistake(line, cause) from None
+            hint = 'For plain text, add result="text".'
+            raise Mistake(line, f"in what this block prints: {mistake.cause}\n    {hint}") from None
         return self.markdown(nodes)
 
 

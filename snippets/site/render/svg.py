@@ -18,7 +18,7 @@ _THEMED = {
 DOCUMENT = re.compile(r"(?:<\?xml[^>]*>\s*)(?:<!DOCTYPE[^>]*>\s*)?<svg\b.*?</svg>", re.DOTALL)
 _UNUSED = re.compile(r"<metadata>.*?</metadata>|<!--.*?-->|<defs>\s*<style.*?</defs>", re.DOTALL)
 _UNUSED_IN_TAG = re.compile(
-    r""" transform="rotate\(-0 [^)]*\)"|font-family: [^;"]*sans-serif;? ?|font-family: 'DejaVu Sans';? ?"""
+    r""" transform="rotate\(-0 [^)]*\)"|font-family: ([^;"]*sans-serif|'DejaVu Sans');? ?"""
 )
 
 
@@ -51,7 +51,8 @@ def inline(svg: str, prefix: str, alt: str) -> str:
     body = re.sub(r">−(\d{4,})(?=</text>)", lambda found: f">−{int(found[1]):,}", body)
     size = re.search(r'viewBox="[^"]*"', opening[0])
     label = alt or escape(_describe(body), quote=False).replace('"', "&quot;")
-    return f'<svg class="plot" {size[0] if size else ""} role="img" aria-label="{label}">{body.strip()}'
+    view = size[0] if size else ""
+    return f'<svg class="plot" {view} role="img" aria-label="{label}">{body.strip()}'
 
 
 def _describe(body: str) -> str:

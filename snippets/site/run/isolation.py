@@ -55,7 +55,7 @@ def _import_afresh(project: str) -> None:
             return compile(self.get_data(self.path), self.path, "exec", dont_inherit=True)
         return cached_code(self, fullname)
 
-    SourceFileLoader.get_code = get_code  # type: ignore[method-assign]
+    SourceFileLoader.get_code = get_code  # type: ignore[method-assign, assignment]
 
 
 def _seed(page: str) -> None:

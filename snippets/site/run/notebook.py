@@ -95,7 +95,8 @@ def _outputs(cell_outputs: list[Any], *, show_value: bool) -> list[Output]:
             earlier = outputs.pop().content if outputs and outputs[-1].kind == "printed" else ""
             outputs.append(Output("printed", without_addresses(earlier + output.text)))
         elif media := next((m for m in MEDIA_TYPES if m in output.get("data", {})), None):
-            if media != "text/plain" or show_value or output.output_type != "execute_result":
+            is_repr = media == "text/plain" and output.output_type == "execute_result"
+            if show_value or not is_repr:
                 outputs.append(Output(MEDIA_TYPES[media], without_addresses(output.data[media])))
     # A bare `fig` is drawn once as the value and once as an open figure.
     return [o for i, o in enumerate(outputs) if o.kind != "svg" or o not in outputs[:i]]

@@ -55,6 +55,10 @@ class Pool:
         self._latest[job.page] = job, future
         return future
 
+    def forget(self) -> None:
+        """Reuse no run from before now."""
+        self._latest.clear()
+
     def close(self) -> None:
         for threads in (self._page_threads, self._notebook_threads):
             threads.shutdown(wait=False, cancel_futures=True)
