@@ -7,7 +7,7 @@ const { root, parts, data } = explorer("arg-max");
 /** @type {string} */
 const labels = data.labels;
 const [left, right, floor] = [68, 366, 202];
-const [SMALLEST_SAMPLE, LARGEST_N, DEPTH] = [4, 1e9, 10];
+const [SMALLEST_SAMPLE, LARGEST_N, DEPTH] = [4, 1e12, 10];
 let [k, n, pi, places, problem] = [0, 0, 0, 3, ""];
 let [x, y] = [scale([0, 1], [0, 1]), scale([0, 1], [0, 1])];
 

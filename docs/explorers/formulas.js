@@ -3,19 +3,17 @@
 
 /** @typedef {(pi: number, k: number, n: number) => number} Formula */
 
-/** A label that never occurs adds nothing, even where its term is infinite.
- * @type {(count: number, term: number) => number} */
-const times = (count, term) => (count === 0 ? 0 : count * term);
+// `count && term` is 0 for a label that never occurs, even where its term is infinite.
 
 /** @type {Formula} */
-export const logLikelihood = (pi, k, n) => times(k, Math.log(pi)) + times(n - k, Math.log1p(-pi));
+export const logLikelihood = (pi, k, n) => (k && k * Math.log(pi)) + (n - k && (n - k) * Math.log1p(-pi));
 
 /** For short sequences only: it underflows.
  * @type {Formula} */
 export const likelihood = (pi, k, n) => pi ** k * (1 - pi) ** (n - k);
 
 /** @type {Formula} */
-export const slope = (pi, k, n) => times(k, 1 / pi) - times(n - k, 1 / (1 - pi));
+export const slope = (pi, k, n) => (k && k / pi) - (n - k && (n - k) / (1 - pi));
 
 /** @type {(k: number, n: number) => number} */
 export const estimate = (k, n) => k / n;

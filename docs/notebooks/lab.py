@@ -9,12 +9,12 @@
 # %% [markdown]
 # # Lab: groups, and your own labels
 #
-# In this lab you split the pooled estimate by genre, give each part an honest interval, and then do
-# the same for data of your own. Read [The limits of the model](../lesson/model-limits.md) first.
+# In this lab you split the pooled estimate by genre, give each part an interval that allows for
+# documents, and then do the same for data of your own. Read [The limits of the model](../lesson/model-limits.md) first.
 #
 # To run it, download it, install what it needs with `pip install numpy scipy matplotlib notebook`,
-# and open it with `jupyter notebook`. The download has the data written into its first code cell,
-# so it needs no other file.
+# and open it with `jupyter notebook`. In the download, the next cell is replaced by the data
+# themselves, so it needs no other file.
 
 # %% embed="rows"
 from snippets import corpus, splits
@@ -54,8 +54,8 @@ print(f"{len(rows)} documents, pooled estimate {pooled:.3f}")
 # %%
 names = sorted(set(genre))
 for name in names:
-    k, n = doc_k[genre == name], doc_n[genre == name]
-    print(f"{name:10} {k.sum() / n.sum():.3f} from {len(n)} documents")
+    k, n = doc_k[genre == name].sum(), doc_n[genre == name].sum()
+    print(f"{name:10} {k / n:.3f} from {np.sum(genre == name)} documents")
 
 # %% [markdown]
 # ## 3. Intervals clustered by document {#intervals}
@@ -65,19 +65,19 @@ for name in names:
 # predicts for a document of that size.
 #
 # A 95% interval reaches about two standard errors to each side. With few documents the standard
-# error is itself uncertain, so the multiplier, taken from Student's *t* distribution, is a little
+# error is itself uncertain, so the multiplier, taken from Student's *t*, is a little
 # larger.
 
 
 # %%
-def fit(k, n):
-    """Take each document's counts; return the estimate, two standard errors and a margin."""
-    estimate, g = k.sum() / n.sum(), len(n)
+def fit(ones, sizes):
+    """Take each document's counts; return the estimate, its plain and clustered SE, and a margin."""
+    estimate, g = ones.sum() / sizes.sum(), len(sizes)
     if g < 2:
         raise ValueError("Clustering needs at least two documents.")
-    gaps = k - estimate * n
-    plain = np.sqrt(estimate * (1 - estimate) / n.sum())
-    clustered = np.sqrt(g / (g - 1) * np.sum(gaps**2)) / n.sum()
+    gaps = ones - estimate * sizes
+    plain = np.sqrt(estimate * (1 - estimate) / sizes.sum())
+    clustered = np.sqrt(g / (g - 1) * np.sum(gaps**2)) / sizes.sum()
     t = stdtrit(g - 1, 0.975)  # in R: qt(0.975, g - 1)
     return estimate, plain, clustered, t * clustered
 
@@ -127,9 +127,9 @@ print(f"k = {my_k.sum()}, n = {my_n.sum()}, estimate {estimate:.3f}")
 print(f"95% interval, clustered by text: {low:.3f} to {high:.3f}")
 
 # %% [markdown]
-# With a handful of texts this interval is only a rough guide, and if all your labels are the same it
-# [shrinks to a point](../related/estimators.md#coverage) that you should not believe. More texts
-# help more than longer ones.
+# With a handful of texts this interval is only a rough guide, and if all texts have the same share it
+# [shrinks to a point](../related/estimators.md#coverage) that you should not believe. When texts
+# differ from each other, more texts help more than longer ones.
 #
 # **Write it up.** State your rule, $k$ and $n$, the number of texts, the estimate and its interval.
 # Name the population that your texts can stand for, and one distinction that a single $\pi$ hides.

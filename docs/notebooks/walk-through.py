@@ -9,11 +9,11 @@
 # %% [markdown]
 # # Notebook: from labels to estimate
 #
-# This notebook does the whole lesson's computation, one step to a cell.
+# This notebook does the lesson's main computation, one step to a cell.
 #
 # To run it, download it, install what it needs with `pip install numpy matplotlib notebook`, and
-# open it with `jupyter notebook`. The download has the data written into its first code cell, so it
-# needs no other file.
+# open it with `jupyter notebook`. In the download, the next cell is replaced by the data
+# themselves, so it needs no other file.
 
 # %% embed="labels"
 from snippets import corpus

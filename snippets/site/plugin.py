@@ -51,6 +51,7 @@ class SnippetsPlugin(BasePlugin[Options]):
         self._preview: Preview | None = None
         self._staging: Staging | None = None
         self._warnings = CountHandler(level=logging.WARNING)
+        self._warnings.addFilter(lambda record: record.name != log.name)
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
         if command == "serve":
@@ -70,7 +71,10 @@ class SnippetsPlugin(BasePlugin[Options]):
             self._staging = Staging(Path(config.site_dir))
             config.site_dir = str(self._staging.folder)
         if config.strict:
-            logging.getLogger("mkdocs").addHandler(self._warnings)
+            # MkDocs' own count would abort after the site was replaced, or end the preview.
+            logger = logging.getLogger("mkdocs")
+            others = [h for h in logger.handlers if not isinstance(h, CountHandler)]
+            logger.handlers = [*others, self._warnings]
 
     @event_priority(-100)
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
@@ -152,7 +156,6 @@ class SnippetsPlugin(BasePlugin[Options]):
             return problems
         self.lesson.write_files(sheets)
         problems = self.lesson.link_problems()
-        # MkDocs would abort on these too, but only after the site was replaced.
         if self._warnings.counts:
             self._warnings.counts.clear()
             problems.append(Problem("mkdocs", "strict mode allows no warning; see the log"))

@@ -43,6 +43,9 @@ def isolate(page: str, project: str) -> Stamps:
 def _import_afresh(project: str) -> None:
     # The project's own modules win over installed ones, however MkDocs was started.
     sys.path.insert(0, project)
+    # Listing these folders again notes them as inputs, so that a new module is noticed.
+    for folder in [f for f in sys.path_importer_cache if is_authored(f + os.sep)]:
+        del sys.path_importer_cache[folder]
     for name in list(sys.modules):
         if name.partition(".")[0] == "snippets" and not name.startswith("snippets.site"):
             del sys.modules[name]

@@ -1,6 +1,7 @@
 """The part of a notebook's run that lives inside its Jupyter kernel."""
 
 import pickle
+import warnings
 from typing import Any
 
 from snippets.site.run.session import Session, is_worth_showing
@@ -35,4 +36,5 @@ def attach(shell: Any, pickled_job: bytes, report_file: str) -> None:
 
     # IPython's own `exit` ends the kernel quietly, after the cell.
     shell.user_ns.update(exit=leave, quit=leave)
+    warnings.filterwarnings("ignore", "To exit: use")  # its advice would hide the SystemExit
     shell.events.register("post_run_cell", after_cell)

@@ -1,0 +1,61 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.building import LESSON_PAGES, RELATED_PAGES
+
+
+def answer(form, text):
+    form.get_by_role("textbox").fill(text)
+    form.get_by_role("textbox").press("Enter")
+    return form.get_by_role("status")
+
+
+@pytest.mark.parametrize("path", LESSON_PAGES + RELATED_PAGES)
+def test_every_prepared_answer_gets_its_own_feedback(visit, path):
+    page = visit(path, 360)
+    for form in page.locator(".exercise").all():
+        form.get_by_role("button", name="Check").click()
+        expect(form.get_by_role("status")).to_contain_text(re.compile("Choose an|Enter a number"))
+        for index, prepared in enumerate(form.locator("[data-verdict]").all()):
+            if shown := prepared.get_attribute("data-shown"):
+                form.get_by_role("textbox").fill(shown)
+            else:
+                form.get_by_role("radio").nth(index).check()
+            form.get_by_role("button", name="Check").click()
+            verdict = (
+                "Right." if prepared.get_attribute("data-verdict") == "right" else "Not quite."
+            )
+            expect(form.get_by_role("status")).to_have_text(f"{verdict} {prepared.text_content()}")
+
+
+RIGHT, WRONG, CLOSE, UNREAD = "Right", "Try again", "You are close", "Enter a number"
+TYPED = {
+    # The key is 8953/12280 = .72907, to three places.
+    "#exercise-complement": {
+        RIGHT: [
+            ".729",
+            "0.729",
+            "0,729",
+            "72.9%",
+            "72,9 %",
+            "8953/12280",
+            "8,953 / 12,280",
+            " .7291 ",
+        ],
+        CLOSE: [".73", ".728", ".7297"],
+        WRONG: ["729", "−.729", ".5"],
+        UNREAD: ["", "about .729", "1/0", ".7.29", "%"],
+        "old coding": [".271", "0.271", "0,271", "27.1%", "3327/12280"],
+    },
+    "#exercise-estimate": {RIGHT: [".28", "7/25"], "the height": ["−14.82", "-14,82"]},
+}
+
+
+def test_the_ways_that_people_write_numbers(visit):
+    page = visit("lesson/arg-max/")
+    for exercise, outcomes in TYPED.items():
+        for feedback, spellings in outcomes.items():
+            for typed in spellings:
+                assert feedback in answer(page.locator(exercise), typed).text_content(), typed

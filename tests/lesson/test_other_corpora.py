@@ -1,0 +1,60 @@
+"""The whole lesson follows SNIPPETS_CORPUS."""
+
+import re
+
+import pytest
+
+from tests.building import Project
+from tests.reference_values import REFERENCE
+from tests.treebanks import DEV, TRAIN, needs_ewt
+
+pytestmark = needs_ewt
+OLD = re.compile(rb"(?<![\d.,])(3,?327|12,?280|8,?953|178\.65|7,?173\.73|204,577)(?!\d)|ud-train")
+
+
+def build_on(tmp_path, treebank):
+    return Project.lesson(tmp_path / "lesson").build(SNIPPETS_CORPUS=treebank)
+
+
+def check_follows(project, name, k, n):
+    assert f"k = {k:,} of n = {n:,}" in project.text()
+    assert f"k <- {k} n <- {n}" in project.text("lesson/arg-max")
+    assert f"k = {k:,}, n = {n:,}" in project.text("notebooks/walk-through")
+    assert f"File {name}" in project.text("data")
+    # A coordinate in a drawing may match by chance.
+    texts = {path: re.sub(rb"<(path|use) [^>]*>", b"", c) for path, c in project.contents().items()}
+    assert [path for path, text in texts.items() if OLD.search(text)] == []
+
+
+def test_the_development_file(tmp_path):
+    check_follows(build_on(tmp_path, DEV), DEV.name, 412, 1495)
+
+
+@pytest.mark.parametrize("genres", [("weblog",), ("reviews",), ("answers", "email")])
+def test_some_genres_of_the_training_file(tmp_path, genres):
+    documents = TRAIN.read_text("utf-8").split("# newdoc id = ")
+    part = tmp_path / "*part*.conllu"
+    part.write_text(
+        "".join(f"# newdoc id = {d}" for d in documents if d.startswith(genres)), "utf-8"
+    )
+    project = build_on(tmp_path, part)
+    k, n = (int(sum(REFERENCE[f"{count}_{genre}"] for genre in genres)) for count in "kn")
+    check_follows(project, part.name, k, n)
+    assert ("genres is left out" in project.text("lesson/model-limits")) == (len(genres) == 1)
+    assert "Silveira" not in project.text("data"), "an unknown file gets no borrowed credit"
+
+
+def test_a_file_with_no_document_ids(tmp_path):
+    bare = tmp_path / "bare.conllu"
+    bare.write_text(re.sub(r"(?m)^# newdoc.*\n", "", DEV.read_text("utf-8")), "utf-8")
+    project = build_on(tmp_path, bare)
+    check_follows(project, bare.name, 412, 1495)
+    assert "clustered standard error is left out" in project.text("lesson/model-limits")
+
+
+def test_data_that_make_a_sentence_false_fail_the_build_by_name(tmp_path):
+    odd = tmp_path / "odd.conllu"
+    objects = r"(?mi)^(\d+\t)(me|him|her|us|them|it|you)\t"
+    odd.write_text(re.sub(objects, r"\1he\t", DEV.read_text("utf-8"), count=700), "utf-8")
+    report = Project.lesson(tmp_path / "lesson").failure(SNIPPETS_CORPUS=odd)
+    assert re.search(r"log-likelihood.md:\d+: .*ℓ\(.27\) − ℓ\(.20\) is positive", report)

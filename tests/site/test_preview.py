@@ -1,0 +1,138 @@
+"""Plain `mkdocs serve` is never stale, and lives through errors."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from contextlib import contextmanager, suppress
+from html import unescape
+
+import pytest
+
+from tests.building import MKDOCS, ROOT, Project, block, environment
+
+DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+# Unlike random draws, the clock shows whether a page ran again.
+PAGE = block(
+    "import time, helper\nfrom snippets import bernoulli, corpus\nran = time.time_ns()"
+) + (
+    "\nprose0 \\val{helper.word} n=\\val{corpus.counts().n} mle=\\val{bernoulli.mle(1, 4)} ran\\val{ran:d}"
+)
+
+
+@contextmanager
+def serving(project, *flags):
+    """Yields a function that waits until a page shows some words, and returns the page."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        address = f"127.0.0.1:{free.getsockname()[1]}"
+    command = [MKDOCS, "serve", "-a", address, *flags]
+    log = (project.folder / "serve.log").open("w")
+    with (
+        log,
+        subprocess.Popen(command, cwd=project.folder, env=environment(), stderr=log) as server,
+    ):
+
+        def shows(words, page=""):
+            html, deadline = "", time.monotonic() + 60
+            while time.monotonic() < deadline and server.poll() is None:
+                with (
+                    suppress(OSError),
+                    DIRECT.open(f"http://{address}/{page}", timeout=60) as reply,
+                ):
+                    if words in (html := unescape(reply.read().decode())):
+                        return html
+                time.sleep(0.05)
+            log_text = (project.folder / "serve.log").read_text()
+            pytest.fail(f"{words!r} never showed at /{page}:\n{html[-1500:]}\n{log_text}")
+
+        try:
+            yield shows
+        finally:
+            server.terminate()
+
+
+@pytest.fixture
+def project(tmp_path):
+    """A project with its own copy of the library, which must win over the installed one."""
+    project = Project.of(tmp_path, {"index.md": PAGE, "other.md": "# Other"})
+    shutil.copytree(ROOT / "snippets", tmp_path / "snippets")
+    project.write("helper.py", "word = 'alpha'\n")
+    return project
+
+
+def ran(html):
+    return html.partition(" ran")[2][:19]
+
+
+def test_every_kind_of_edit_shows(project):
+    project.write("docs/notebook.py", "# %%\nimport helper\nprint('cell0', helper.word)\n")
+    with serving(project) as shows:
+        first = shows("prose0 alpha n=12,280 mle=.25")
+
+        project.replace("docs/index.md", "prose0", "prose1")
+        assert ran(shows("prose1")) == ran(first), "a prose edit reuses the results"
+        shows("prose1", "search/search_index.json")
+
+        # The same size and the same time, which fools Python's bytecode cache.
+        before = (project.folder / "helper.py").stat()
+        project.replace("helper.py", "alpha", "gamma")
+        os.utime(project.folder / "helper.py", ns=(before.st_atime_ns, before.st_mtime_ns))
+        assert ran(shows("prose1 gamma")) != ran(first)
+        shows("cell0 gamma", "notebook/")
+
+        project.replace("docs/notebook.py", "cell0", "cell1")
+        shows("cell1 gamma", "notebook/")
+
+        project.replace("snippets/bernoulli.py", "return plain(k / n)", "return plain(n / k)")
+        shows("mle=4.0")
+
+        project.write("one.conllu", "1\tme\tI\tPRON\t_\t_\t0\troot\t_\t_\n\n")
+        tally = [sys.executable, "-c", "from snippets.cli import main; main()"]
+        subprocess.run([*tally, "tally", "one.conllu"], cwd=project.folder, check=True)
+        shows("n=1 ")
+
+        project.write("docs/other.md", "# Renamed")
+        shows("Renamed")
+        project.write("docs/new.md", "# Added")
+        shows("Added", "new/")
+        project.replace("mkdocs.yml", "site_name: Maximum", "site_name: Minimum")
+        shows("Minimum Likelihood", "other/")
+
+
+def test_a_renumbered_item_changes_on_the_pages_that_cite_it(tmp_path):
+    project = Project.of(tmp_path, {"index.md": "\\eqref{b}", "math.md": "$$b \\label{b}$$"})
+    with serving(project, "--dirty") as shows:
+        shows("(1.1)")
+        project.write("docs/math.md", "$$a \\label{a}$$\n\n$$b \\label{b}$$")
+        shows("(1.2)")
+
+
+@pytest.mark.parametrize("flags", [[], ["--strict"]])
+def test_errors_show_and_clear_by_themselves(project, flags):
+    project.write("helper.py", "word = 1 / 0\n")
+    with serving(project, *flags) as shows:
+        assert "livereload" in shows("docs/index.md:2: ZeroDivisionError")
+        shows("raised in helper.py:1", "other/")
+        project.write("helper.py", "word = 'mended'\n")
+        shows("prose0 mended")
+        shows("<h1 id=", "other/")
+
+        for name, good, bad, message in [
+            ("docs/index.md", "ran = ", "gone = ", "'ran' is not defined"),
+            ("docs/other.md", "# Other", "[x](missing.md)", "missing.md"),
+            ("docs/other.md", "# Other", "$\\farc$", "bad LaTeX"),
+            ("helper.py", "word", "import os; os._exit(0); word", "ended its process"),
+            ("mkdocs.yml", "theme:", "theme: [", "mkdocs.yml"),
+        ]:
+            project.replace(name, good, bad)
+            assert "prose0" not in shows(message).partition("</pre>")[2]
+            project.replace(name, bad, good)
+            shows("prose0 mended")
+
+        project.replace("docs/index.md", "import time, helper", "import time, helper, later")
+        shows("No module named 'later'")
+        project.write("later.py", "")
+        shows("prose0 mended")
