@@ -1,0 +1,138 @@
+import json
+import os
+import subprocess
+import sys
+from importlib.metadata import version
+
+import pytest
+from click.testing import CliRunner
+from scipy import stats
+
+from snippets.cli import LONG_FILE_BYTES, main
+from snippets.corpus import store
+from tests.reference_values import REFERENCE, K, N, close
+from tests.treebanks import ENGLISH, UNMARKED, word, write
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write(tmp_path, ENGLISH, "en.conllu")
+    write(tmp_path, ENGLISH[:70], "cut.conllu")
+
+
+def run(command, input=None):
+    return CliRunner().invoke(main, command, input=input, catch_exceptions=False)
+
+
+def prose(command, input=None):
+    return " ".join(run(command, input).stdout.split())
+
+
+def test_json_matches_r():
+    result = json.loads(run(f"fit --counts {K} {N} --json").stdout)
+    assert (result["k"], result["n"], result["estimate"]) == (K, N, K / N)
+    assert result["log_likelihood"] == close(REFERENCE["ll_at_mle"])
+    assert list(result["intervals"]) == ["wald", "wilson", "exact", "likelihood"]
+    for name in ("wilson", "exact", "likelihood"):
+        expected = [REFERENCE[f"{name}_95_{end}_{K}_of_{N}"] for end in ("low", "high")]
+        assert result["intervals"][name] == close(expected)
+
+
+def test_json_has_the_level_the_groups_and_the_clusters():
+    command = "fit - --upos PRON --feature Case=Acc --by relation --level .8 --json"
+    result = json.loads(run(command, ENGLISH).stdout)
+    assert result["intervals"]["exact"] == close(tuple(stats.binomtest(2, 5).proportion_ci(0.8)))
+    assert (result["missing_feature"], result["clustered"]["documents"]) == (1, 2)
+    assert {name: group["k"] for name, group in result["groups"].items()} == {
+        "nsubj": 0,
+        "obj": 2,
+        "nsubj:pass": 0,
+    }
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        (
+            f"fit --counts {K} {N}",
+            "k 3,327 n 12,280 estimate 0.2709 k / n log-likelihood -7,173.73",
+        ),
+        ("fit --counts 1 10", "Wald 0.0000 0.2859 clipped to [0, 1]"),
+        ("fit --counts 0 10", "Wald 0.0000 0.0000 no width"),
+        ("fit --counts 500000000000 1000000000000", "Wilson 0.4999990 0.5000010"),
+        ("fit en.conllu --heuristic", "0.1111 clustered by document (2 documents)"),
+        ("fit en.conllu --upos PRON --feature Case=Acc", "no Case feature at all: 1 of 5."),
+        ("fit - --heuristic", "no clustered standard error, because no '# newdoc' line"),
+        ("--version", version("mle-lesson")),
+    ],
+)
+def test_the_table(command, expected):
+    assert expected in prose(command, UNMARKED)
+
+
+def test_a_form_cannot_act_on_the_terminal():
+    text = word(1, "\x1b]0;x\x07\u202e{k}", feats="Case=Acc")
+    assert r"\x1b]0;x\x07\u202e{k}" in prose("fit - --upos PRON --feature Case=Acc --by form", text)
+
+
+def test_a_file_named_twice_gets_a_warning():
+    assert "more than once" in run("fit en.conllu ./en.conllu --heuristic").stderr
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("fit", "Give a CoNLL-U FILE"),
+        ("fit en.conllu", "Choose one rule"),
+        ("fit en.conllu --heuristic --upos PRON --feature Case=Acc", "Choose one rule"),
+        ("fit en.conllu --upos PRON", "go together"),
+        ("fit en.conllu --upos PRON --feature Dat", "like Case=Dat"),
+        ("fit en.conllu --upos PRON --feature A=B|C=D", "like Case=Dat"),
+        ("fit en.conllu --upos PRON --feature A=B --feature C=D", "only once"),
+        ("fit en.conllu --counts 1 2", "--counts takes no FILE"),
+        ("fit --counts 3 2", "greater than n"),
+        ("fit --counts -1 2", "0 or more"),
+        ("fit --counts 0 0", "no estimate"),
+        ("fit --counts 1 2 --level 95", "as 0.95 does"),
+        ("fit --counts 1 2 --plot en.conllu", "must end in .png"),
+        ("fit --counts 1 2 --plot absent/a.svg", "a.svg: No such file"),
+        ("fit absent.conllu --heuristic", "does not exist"),
+        ("fit en.conllu cut.conllu --heuristic", "cut.conllu, line 3: a word line needs 10"),
+        ("tally en.conllu -o en.conllu", "replace the treebank"),
+        ("pdf", "'mkdocs.yml' does not exist"),
+    ],
+)
+def test_a_mistake_gets_a_sentence_and_no_result(command, message):
+    result = run(command)
+    assert (result.exit_code != 0, result.stdout) == (True, "")
+    assert message in result.stderr
+
+
+def test_tally_writes_counts_and_a_bad_file_leaves_them(tmp_path):
+    assert "k = 4 of n = 6" in prose("tally en.conllu -o out.json")
+    assert run("tally cut.conllu -o out.json").exit_code == 1
+    assert store.load(tmp_path / "out.json").labels == (0, 1, 0, 1, 1, 1)
+
+
+def test_new_writes_a_course_once(tmp_path):
+    assert run("new course").exit_code == 0
+    assert (tmp_path / "course" / "docs" / "index.md").is_file()
+    again = run("new course")
+    assert (again.exit_code, "Nothing was written" in again.stderr) == (1, True)
+
+
+@pytest.mark.skipif(not hasattr(os, "openpty"), reason="needs a pseudo-terminal")
+def test_a_long_file_shows_progress_on_a_terminal_only(tmp_path):
+    write(tmp_path, ENGLISH + ("#" * 999 + "\n") * (LONG_FILE_BYTES // 1000), "long.conllu")
+    assert run("fit long.conllu --heuristic").stderr == ""
+    screen, terminal = os.openpty()
+    command = [sys.executable, "-c", "from snippets.cli import main; main()"]
+    output = subprocess.check_output(
+        [*command, "fit", "long.conllu", "--heuristic", "--json"], stderr=terminal
+    )
+    shown = os.read(screen, 4096)
+    os.close(screen)
+    os.close(terminal)
+    assert b"Reading" in shown
+    assert json.loads(output)["n"] == 6

@@ -1,0 +1,36 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+
+from snippets import groups
+from tests.reference_values import close, seeded
+
+
+@seeded
+@given(st.lists(st.integers(0, 20), min_size=2, max_size=12).filter(lambda ks: len(set(ks)) > 1))
+def test_equal_clusters_give_the_t_interval_of_their_shares(ks):
+    clusters, shares = [(k, 20) for k in ks], [k / 20 for k in ks]
+    low, high = stats.ttest_1samp(shares, 0).confidence_interval(0.9)
+    assert groups.clustered_standard_error(clusters) == close(stats.sem(shares))
+    assert groups.clustered_interval(iter(clusters), 0.9) == close((max(low, 0), min(high, 1)))
+
+
+def test_an_empty_cluster_is_not_a_cluster():
+    assert groups.clustered_standard_error({"a": (1, 10), "b": (0, 0), "c": (9, 10)}) == close(0.4)
+
+
+@pytest.mark.parametrize(
+    ("function", "argument", "message"),
+    [
+        (groups.clustered_standard_error, [(1, 2)], "at least 2 clusters"),
+        (groups.clustered_interval, {}, "at least 2 clusters"),
+        (groups.design_effect, [(0, 2), (0, 3)], "Every label is the same"),
+        (groups.estimates, {"a": (1, 2), "b": (0, 0)}, "'b' has n = 0"),
+        (groups.log_likelihood, {"a": (3, 2)}, "greater than n"),
+        (groups.log_likelihood, (1, 2), "pair of counts"),
+    ],
+)
+def test_bad_input_gets_a_sentence(function, argument, message):
+    with pytest.raises(ValueError, match=message):
+        function(argument)
