@@ -22,8 +22,8 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 
 bench: .venv/installed-dev
-	$(BIN)/python benchmarks/builds.py
-	$(BIN)/python benchmarks/reading.py
+	$(BIN)/python -m benchmarks.builds
+	$(BIN)/python -m benchmarks.reading
 	$(BIN)/python benchmarks/corpus.py $(TREEBANK)
 
 # Adds the site's new addresses, anchors and numbers to the list that tests hold it to.

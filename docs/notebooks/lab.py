@@ -35,7 +35,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 from scipy.special import stdtrit
 
-genre, doc_k, doc_n = (np.array(column) for column in zip(*rows, strict=True))
+genre, doc_k, doc_n = map(np.array, zip(*rows, strict=True))
 pooled = doc_k.sum() / doc_n.sum()
 print(f"{len(rows)} documents, pooled estimate {pooled:.3f}")
 
@@ -71,7 +71,7 @@ for name in names:
 
 # %%
 def fit(ones, sizes):
-    """Take each document's counts; return the estimate, its plain and clustered SE, and a margin."""
+    """The estimate, its plain and clustered SE, and a 95% margin."""
     estimate, g = ones.sum() / sizes.sum(), len(sizes)
     if g < 2:
         raise ValueError("Clustering needs at least two documents.")
@@ -117,7 +117,7 @@ my_labels = {
 }
 
 for text, labels in my_labels.items():
-    assert labels and set(labels) <= {0, 1}, f"{text} needs labels, each 0 or 1"
+    assert labels and set(labels) <= {0, 1}, f"check {text}"
 my_k = np.array([sum(labels) for labels in my_labels.values()])
 my_n = np.array([len(labels) for labels in my_labels.values()])
 

@@ -21,7 +21,8 @@ def styled(draw: Callable[_Arguments, Figure]) -> Callable[_Arguments, Figure]:
 
     @wraps(draw)
     def in_style(*args: _Arguments.args, **kwargs: _Arguments.kwargs) -> Figure:
-        with mpl.rc_context(fname=Path(__file__).with_name("matplotlibrc")):
+        layout: Any = {"figure.constrained_layout.use": True}
+        with mpl.rc_context(layout, Path(__file__).with_name("matplotlibrc")):
             return draw(*args, **kwargs)
 
     return in_style

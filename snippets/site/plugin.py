@@ -1,5 +1,6 @@
 """The MkDocs plugin. Its events are the steps of a build, in order."""
 
+import gc
 import logging
 import signal
 import sys
@@ -48,6 +49,7 @@ class SnippetsPlugin(BasePlugin[Options]):
 
     def __init__(self) -> None:
         self._pool = Pool()
+        gc.set_threshold(50_000)  # a build mostly allocates what it keeps
         self._preview: Preview | None = None
         self._staging: Staging | None = None
         self._warnings = CountHandler(level=logging.WARNING)
@@ -80,6 +82,8 @@ class SnippetsPlugin(BasePlugin[Options]):
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
         """Read every page, which sets its code running."""
         files = Files(_as_page(file, config) for file in files if settings.is_used(file))
+        # Notebooks finish last, so the other pages are rendered while they run.
+        files = Files(sorted(files, key=lambda file: isinstance(file, _NotebookFile)))
         set_exclusions(files, config)
         release, problems = settings.release(config)
         self.lesson = Lesson(config, files, release)
@@ -175,6 +179,7 @@ class SnippetsPlugin(BasePlugin[Options]):
 
     def on_shutdown(self) -> None:
         self._pool.close()
+        gc.freeze()  # spares a last collection of everything
         self._discard_staging()
 
     def _discard_staging(self) -> None:

@@ -1,5 +1,6 @@
 """What is wrong with a page, and where."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -21,12 +22,14 @@ class Problem:
 
 def report(problems: Iterable[Problem]) -> str:
     """One entry a cause, since a broken module fails every page in the same way."""
-    places: dict[str, list[str]] = {}
+    alike: dict[str, list[Problem]] = {}
     for problem in problems:
-        places.setdefault(problem.cause, []).append(problem.place)
+        # The middle line quotes the page's own code, which may differ.
+        alike.setdefault(re.sub(r"\n.*(?=\n    raised in)", "", problem.cause), []).append(problem)
     return "\n\n".join(
-        f"{first}: {cause}" + (f"\n    Also at {', '.join(others)}" if others else "")
-        for cause, (first, *others) in places.items()
+        f"{first.place}: {first.cause}"
+        + (f"\n    Also at {', '.join(other.place for other in others)}" if others else "")
+        for first, *others in alike.values()
     )
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from jinja2 import Environment
+from jinja2 import Environment, FileSystemBytecodeCache
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File
 
@@ -69,6 +69,7 @@ def missing_from_nav(items: Iterable[Any], config: MkDocsConfig) -> Iterator[Pro
 
 
 def extend_templates(env: Environment, config: MkDocsConfig, *, has_pdf: bool) -> None:
+    env.bytecode_cache = FileSystemBytecodeCache()
     env.globals.update(
         has_pdf=has_pdf,
         from_folder=not config.use_directory_urls,

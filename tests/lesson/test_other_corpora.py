@@ -1,6 +1,7 @@
 """The whole lesson follows SNIPPETS_CORPUS."""
 
 import re
+import shutil
 
 import pytest
 
@@ -26,8 +27,11 @@ def check_follows(project, name, k, n):
     assert [path for path, text in texts.items() if OLD.search(text)] == []
 
 
-def test_the_development_file(tmp_path):
-    check_follows(build_on(tmp_path, DEV), DEV.name, 412, 1495)
+def test_the_development_file_named_from_another_folder(tmp_path):
+    lesson, elsewhere = Project.lesson(tmp_path / "lesson"), Project(tmp_path)
+    shutil.copy(DEV, tmp_path)
+    elsewhere.build("-f", "lesson/mkdocs.yml", SNIPPETS_CORPUS=DEV.name)
+    check_follows(lesson, DEV.name, 412, 1495)
 
 
 @pytest.mark.parametrize("genres", [("weblog",), ("reviews",), ("answers", "email")])

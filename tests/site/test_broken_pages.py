@@ -123,7 +123,7 @@ NOTEBOOKS = {
     "error": ("x = 1\n1 / 0", 6, "ZeroDivisionError"),
     "warning": (LOG_ZERO, 6, "divide by zero"),
     "exit": ("x = 1\nexit(0)", 6, "SystemExit"),
-    "hard-exit": ("import os\nos._exit(0)", 5, "ended its kernel"),
+    "hard-exit": ("import os\nos._exit(0)", 5, "ended its process"),
     "absent": ('# %% expect="KeyError"\n1', 6, "raised none"),
     "option": ('# %% expcet="KeyError"\n1', 6, 'Did you mean "expect"'),
     "value": ("1\n\n# %% [markdown]\n# \\val{unknown}\n# %%\n1 / 0", 8, "NameError"),

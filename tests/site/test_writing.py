@@ -102,6 +102,7 @@ data = [1, 2]
 # %%
 import matplotlib.pyplot as plt
 print("sum", sum(data))
+__import__("os").system("echo from a child")
 plt.plot(data)
 
 # %% expect="KeyError"
@@ -192,7 +193,7 @@ def test_metadata_stays_text(project):
 
 def test_a_notebook_is_a_page_like_any_other(project):
     text = project.text("notebook")
-    assert "sum 3" in text
+    assert re.search("sum 3 .* from a child KeyError", text)
     assert text.endswith("KeyError: 'key' The first is .25.")
     assert "Line2D" not in text
     assert len(project.article("notebook").xpath(".//svg[@role='img']")) == 1

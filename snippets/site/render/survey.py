@@ -35,7 +35,8 @@ def parse(html: str) -> Any:
 
 
 def survey(html: str) -> Survey:
-    root = parse(html)
+    # A plot's insides are most of a page, and hold nothing of interest.
+    root = parse(re.sub(r'(?s)<svg class="plot".*?</svg>', "", html))
     found = Survey(
         anchors=[str(name) for name in root.xpath(".//@id | .//a/@name")],
         links=[str(link) for link in root.xpath(".//a/@href | .//@src")],

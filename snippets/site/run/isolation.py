@@ -9,6 +9,7 @@ from pathlib import Path
 from types import CodeType
 from typing import Any
 
+import matplotlib as mpl
 import numpy as np
 
 from snippets.site.stamps import Stamps, stamp
@@ -25,7 +26,7 @@ def is_authored(path: str) -> bool:
     return path.startswith(f"{_PACKAGE}{os.sep}") or not path.startswith(_NOT_AUTHORED)
 
 
-def style_file(project: str) -> Path:
+def _style_file(project: str) -> Path:
     """The figure style, from the project's own `snippets` if it has one."""
     own = Path(project, "snippets", "figures", "matplotlibrc")
     return own if own.is_file() else _PACKAGE / "figures" / "matplotlibrc"
@@ -37,7 +38,9 @@ def isolate(page: str, project: str) -> Stamps:
     _import_afresh(project)
     _seed(page)
     np.set_printoptions(legacy="1.25")  # 0.5, not np.float64(0.5)
-    return _record_reads()
+    inputs = _record_reads()
+    mpl.rcParams.update(mpl.rc_params_from_file(_style_file(project), use_default_template=False))
+    return inputs
 
 
 def _import_afresh(project: str) -> None:

@@ -1,40 +1,57 @@
-"""The part of a notebook's run that lives inside its Jupyter kernel."""
+"""A notebook's Jupyter kernel. It is forked from a warm worker, so it starts in a moment."""
 
+import os
 import pickle
+import sys
 import warnings
+from pathlib import Path
 from typing import Any
 
+from snippets.site.run.capture import Capture
 from snippets.site.run.session import Session, is_worth_showing
 from snippets.site.run.steps import Job, Result
 
+_OPTIONS = [
+    "--HistoryManager.enabled=False",
+    "--InlineBackend.figure_formats=svg",
+    "--IPKernelApp.capture_fd_output=False",  # its own capture can come a cell too late
+    "--IPKernelApp.quiet=True",
+]
 
-def attach(shell: Any, pickled_job: bytes, report_file: str) -> None:
+
+def serve(job: Job, scratch: Path) -> None:
     """After each cell, judge it, evaluate the fields that follow it, and save the run."""
-    job: Job = pickle.loads(pickled_job)
-    session = Session(job, shell.user_ns)
-    steps = list(enumerate(job.steps))
-    is_setup_cell = True
+    os.environ["IPYTHONDIR"] = str(scratch)  # the author's start-up files must not shape the site
+    sys.modules["debugpy"] = None  # type: ignore[assignment]  # slow to load, and no use here
+    from ipykernel.kernelapp import IPKernelApp
 
-    def after_cell(outcome: Any) -> None:
-        nonlocal is_setup_cell
-        if not is_setup_cell:
-            index, step = steps.pop(0)
-            session.note(outcome.error_before_exec or outcome.error_in_exec)
-            result = Result(shows_last_value=is_worth_showing(outcome.result))
-            session.judge(step, result)
-            session.run.record(index, step, result)
-        is_setup_cell = False
+    capture = Capture()
+    app: Any = IPKernelApp.instance()
+    app.initialize(["-f", str(scratch / "kernel.json"), *_OPTIONS])
+    app.shell.enable_matplotlib("inline")
+    session = Session(job, app.shell.user_ns)
+    steps = list(enumerate(job.steps))
+    capture.take()
+
+    def evaluate_fields() -> None:
         while steps and steps[0][1].kind != "block" and not session.run.stopped:
             index, step = steps.pop(0)
             if session.is_reached(step):
                 session.run.record(index, step, session.evaluate(step))
-        with open(report_file, "wb") as file:  # noqa: PTH123
-            pickle.dump(session.run, file)
+        (scratch / "run.pickle").write_bytes(pickle.dumps(session.run))
 
-    def leave(code: object = None) -> None:
-        raise SystemExit(code)
+    def after_cell(outcome: Any) -> None:
+        sys.stdout.write(capture.take())
+        index, step = steps.pop(0)
+        session.note(outcome.error_before_exec or outcome.error_in_exec)
+        result = Result(shows_last_value=is_worth_showing(outcome.result))
+        session.judge(step, result)
+        session.run.record(index, step, result)
+        evaluate_fields()
 
-    # IPython's own `exit` ends the kernel quietly, after the cell.
-    shell.user_ns.update(exit=leave, quit=leave)
-    warnings.filterwarnings("ignore", "To exit: use")  # its advice would hide the SystemExit
-    shell.events.register("post_run_cell", after_cell)
+    # IPython's own `exit` ends the kernel quietly, and its advice on exiting would hide the cause.
+    app.shell.user_ns.update(exit=sys.exit, quit=sys.exit)
+    warnings.filterwarnings("ignore", "To exit: use")
+    app.shell.events.register("post_run_cell", after_cell)
+    evaluate_fields()
+    app.start()

@@ -1,87 +1,78 @@
-"""Running a notebook's cells in a Jupyter kernel, as mkdocs-jupyter sets it up."""
+"""Sending a notebook's cells to its kernel, as mkdocs-jupyter sets that up."""
 
+import logging
+import math
 import os
 import pickle
-from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
-from subprocess import DEVNULL
 from typing import Any
 
-from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
-from jupyter_core.utils import run_sync
+from mkdocs_jupyter.nbconvert2 import get_nbconvert_app
+from nbclient.exceptions import CellTimeoutError
+from nbconvert.preprocessors.execute import ExecutePreprocessor
+from nbformat.v4 import new_code_cell, new_notebook
 
-from snippets.site.run.isolation import style_file
-from snippets.site.run.session import without_addresses
-from snippets.site.run.steps import MEDIA_TYPES, Job, Output, Result, Run
+from snippets.site.run.steps import MEDIA_TYPES, Job, Output, Run, without_addresses
 
-_KERNEL_OPTIONS = [
-    "--HistoryManager.enabled=False",
-    "--InlineBackend.figure_formats=svg",
-]
+# Errors are allowed through because the kernel judges them, expected ones included.
+_SETTINGS = get_nbconvert_app(execute=True, allow_errors=True).config
+_SILENT = logging.Logger("nbclient", logging.CRITICAL)
 
 
 class _Stopped(Exception):
     """A cell failed, so the rest are not run."""
 
 
-def run_notebook(job: Job, announce: Callable[[int], None], scratch: str) -> Run:
-    # The author's own Jupyter and IPython settings must not shape the site.
-    os.environ.update(
-        IPYTHONDIR=scratch,
-        JUPYTER_CONFIG_DIR=scratch,
-        MATPLOTLIBRC=str(style_file(job.project)),
-        MPLBACKEND="module://matplotlib_inline.backend_inline",
-    )
-    manager = AsyncKernelManager(
-        # With no folders to search, the kernel is this Python, whatever else is installed.
-        kernel_spec_manager=KernelSpecManager(kernel_dirs=[]),
-        connection_file=str(Path(scratch, "kernel.json")),
-        transport="ipc" if os.name == "posix" else "tcp",
-    )
-    start = run_sync(manager.start_kernel)
-    start(extra_arguments=_KERNEL_OPTIONS, cwd=scratch, stdout=DEVNULL, stderr=DEVNULL)
-    try:
-        return _execute(job, announce, manager, Path(scratch, "run.pickle"))
-    finally:
-        run_sync(manager.shutdown_kernel)(now=True)
+class Connection(AsyncKernelManager):
+    """The way to a kernel that the pool starts and ends."""
+
+    has_kernel = True
+    worker: Any
+
+    def __init__(self, scratch: Path) -> None:
+        transport = "ipc" if os.name == "posix" else "tcp"
+        super().__init__(connection_file=str(scratch / "kernel.json"), transport=transport)
+        self.ip = str(scratch / "socket") if transport == "ipc" else "127.0.0.1"
+        self.write_connection_file()
+
+    async def _async_is_alive(self) -> bool:
+        return bool(self.worker.is_alive())
+
+    is_alive = _async_is_alive
 
 
-def _execute(job: Job, announce: Callable[[int], None], manager: Any, report: Path) -> Run:
-    # Imported late, while the kernel is starting.
-    from mkdocs_jupyter.nbconvert2 import get_nbconvert_app
-    from nbclient.exceptions import DeadKernelError
-    from nbconvert.preprocessors.execute import ExecutePreprocessor
-    from nbformat.v4 import new_code_cell, new_notebook
-
-    setup = (
-        "__import__('snippets.site.run.kernel', fromlist=['attach'])"
-        f".attach(get_ipython(), {pickle.dumps(job)!r}, {str(report)!r})"
-    )
+def run_notebook(job: Job, kernel: Connection, scratch: Path, time_limit: float) -> Run:
     indices = [index for index, step in enumerate(job.steps) if step.kind == "block"]
-    sources = [setup, *(job.steps[index].code for index in indices)]
-    notebook = new_notebook(cells=[new_code_cell(source) for source in sources])
-    run, current = Run(), 0
+    notebook = new_notebook(cells=[new_code_cell(job.steps[index].code) for index in indices])
+    current = 0
+
+    def saved_run() -> Run:
+        run: Run = pickle.loads((scratch / "run.pickle").read_bytes())
+        return run
 
     def before(cell_index: int, **_: Any) -> None:
-        nonlocal run, current
-        if cell_index:
-            run = pickle.loads(report.read_bytes())
-            if run.stopped:
-                raise _Stopped
-            announce(current := indices[cell_index - 1])
+        nonlocal current
+        current = indices[cell_index]
+        if saved_run().stopped:
+            raise _Stopped
 
-    # Errors are allowed through because the kernel side judges them, expected ones included.
-    settings = get_nbconvert_app(execute=True, allow_errors=True).config
-    executor = ExecutePreprocessor(config=settings, on_cell_execute=before, timeout=None)
+    executor = ExecutePreprocessor(
+        config=_SETTINGS, log=_SILENT, on_cell_execute=before, timeout=math.ceil(time_limit)
+    )
     try:
-        executor.preprocess(notebook, km=manager)
-        run = pickle.loads(report.read_bytes())
-    except _Stopped:
-        pass
-    except DeadKernelError:
-        run = Run({current: Result(error="the code ended its kernel")}, stopped=True)
-    for index, cell in zip(indices, notebook.cells[1:], strict=True):
+        with suppress(_Stopped):
+            executor.preprocess(notebook, km=kernel)
+    except CellTimeoutError:
+        return Run.overran(current, time_limit)
+    except RuntimeError:  # how the Jupyter libraries report a kernel that died
+        return Run.crashed(current)
+    finally:
+        if executor.kc:
+            executor.kc.stop_channels()
+    run = saved_run()
+    for index, cell in zip(indices, notebook.cells, strict=True):
         if result := run.results.get(index):
             result.outputs[:0] = _outputs(cell.outputs, show_value=result.shows_last_value)
     return run

@@ -4,19 +4,17 @@ import ast
 import io
 import os
 import sys
-import tempfile
-from collections.abc import Callable
 from contextlib import chdir
+from multiprocessing.connection import Connection
 from types import ModuleType
 from typing import Any
 
-import matplotlib as mpl
 import matplotlib.pyplot as plt
 from matplotlib.figure import Figure
 
-from snippets.site.run.isolation import style_file
-from snippets.site.run.session import Session, is_worth_showing, without_addresses
-from snippets.site.run.steps import Job, Output, Result, Run, Step
+from snippets.site.run.capture import Capture
+from snippets.site.run.session import Session, is_worth_showing
+from snippets.site.run.steps import Job, Output, Result, Step, without_addresses
 
 
 class _Screen:
@@ -24,19 +22,12 @@ class _Screen:
 
     def __init__(self) -> None:
         self.outputs: list[Output] = []
-        # Capturing the descriptors also catches C libraries and child processes.
-        self._file = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
-        for descriptor in (1, 2):
-            os.dup2(self._file.fileno(), descriptor)
+        self._capture = Capture()
         raw = io.FileIO(1, "w", closefd=False)
         sys.stdout = sys.stderr = io.TextIOWrapper(raw, "utf-8", newline="\n", write_through=True)
 
     def collect_text(self) -> None:
-        self._file.seek(0)
-        printed = self._file.read().decode(errors="replace")
-        self._file.seek(0)
-        self._file.truncate()
-        if printed.strip():
+        if (printed := self._capture.take()).strip():
             self.outputs.append(Output("printed", without_addresses(printed)))
 
     def show(self, *_: Any, **__: Any) -> None:
@@ -49,7 +40,10 @@ class _Screen:
 
     def draw(self, figure: Figure) -> None:
         svg = io.StringIO()
-        figure.savefig(svg, format="svg")
+        # As in a notebook, the picture grows to hold its labels.
+        figure.savefig(
+            svg, format="svg", bbox_inches=None if figure.get_layout_engine() else "tight"
+        )
         plt.close(figure)
         self.outputs.append(Output("svg", svg.getvalue()))
 
@@ -61,22 +55,21 @@ class _Screen:
             self.outputs.append(Output("repr", repr(value)))
 
 
-def run_page(job: Job, announce: Callable[[int], None]) -> Run:
+def serve(job: Job, build: Connection) -> None:
     sys.modules["__main__"] = module = ModuleType("__main__")
     screen = _Screen()
     session = Session(job, vars(module))
-    mpl.rc_file(style_file(job.project))
     plt.show = screen.show
     for index, step in enumerate(job.steps):
         if not session.is_reached(step):
             continue
-        announce(index)
+        build.send(index)
         is_block = step.kind == "block"
         result = _run_block(step, session, screen) if is_block else session.evaluate(step)
         session.run.record(index, step, result)
         if session.run.stopped:
             break
-    return session.run
+    build.send(session.run)
 
 
 def _run_block(step: Step, session: Session, screen: _Screen) -> Result:

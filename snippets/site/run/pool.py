@@ -6,19 +6,21 @@ import signal
 import sys
 import tempfile
 import threading
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
-from multiprocessing.connection import Connection
+from collections.abc import Iterator
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from importlib import import_module
+from multiprocessing.process import BaseProcess
+from pathlib import Path
 from typing import Any
 
-import psutil
-
-from snippets.site.run.steps import Job, Result, Run
+from snippets.site.run.steps import Job, Run
 from snippets.site.stamps import changed
 
 _START_UP_SECONDS = 120
 _WORKER_ENVIRONMENT = {
     "MPLBACKEND": "agg",
+    "MATPLOTLIBRC": os.devnull,  # not the author's own plot settings
     "OPENBLAS_NUM_THREADS": "1",  # the pages already fill the cores
     "PYTHONHASHSEED": "0",  # sets print in the same order in every build
     "PYTHONOPTIMIZE": "",  # asserts always run
@@ -30,14 +32,16 @@ class Pool:
 
     def __init__(self) -> None:
         os.environ.update(_WORKER_ENVIRONMENT)
-        self._spawn: Any = multiprocessing.get_context("spawn")
-        self._fork: Any = self._spawn
+        # Workers run in the project's folder, which need not be where the path was typed.
+        if corpus := os.environ.get("SNIPPETS_CORPUS"):
+            os.environ["SNIPPETS_CORPUS"] = str(Path(corpus).expanduser().absolute())
+        self._context: Any = multiprocessing.get_context("spawn")
         if sys.platform != "win32":
             from multiprocessing import forkserver
 
-            self._fork = multiprocessing.get_context("forkserver")
+            self._context = multiprocessing.get_context("forkserver")
             # A worker imports the program that started it, which is MkDocs.
-            forkserver.set_forkserver_preload(["mkdocs.__main__", "snippets.site.run.preload"])
+            forkserver.set_forkserver_preload(["snippets.site.run.preload", "mkdocs.__main__"])
             forkserver.ensure_running()
         cores = os.cpu_count() or 1
         self._page_threads = ThreadPoolExecutor(cores)
@@ -45,13 +49,18 @@ class Pool:
         self._notebook_threads = ThreadPoolExecutor(cores)
         self._latest: dict[str, tuple[Job, Future[Run]]] = {}
         self._workers: set[int] = set()
+        self._is_closed = False
 
     def submit(self, job: Job, time_limit: float) -> Future[Run]:
         earlier, future = self._latest.get(job.page, (None, Future()))
         if earlier == job and future.done() and is_current(future.result()):
             return future
-        threads = self._notebook_threads if job.in_kernel else self._page_threads
-        future = threads.submit(self._supervise, job, time_limit)
+        if job.in_kernel:
+            # A slow import, made while the fork server warms up, and only where it is needed.
+            import_module("snippets.site.run.notebook")
+            future = self._notebook_threads.submit(self._run_notebook, job, time_limit)
+        else:
+            future = self._page_threads.submit(self._run_page, job, time_limit)
         self._latest[job.page] = job, future
         return future
 
@@ -60,69 +69,68 @@ class Pool:
         self._latest.clear()
 
     def close(self) -> None:
+        self._is_closed = True
         for threads in (self._page_threads, self._notebook_threads):
             threads.shutdown(wait=False, cancel_futures=True)
         for pid in list(self._workers):
             _kill_with_children(pid)
 
-    def _supervise(self, job: Job, time_limit: float) -> Run:
-        # A kernel gains nothing from the fork server, and need not wait for it.
-        context = self._spawn if job.in_kernel else self._fork
-        reader, writer = context.Pipe(duplex=False)
-        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch, reader:
-            worker = context.Process(target=_work, args=(job, writer, scratch))
-            with writer:
-                worker.start()
-            self._workers.add(worker.pid)
+    def _run_page(self, job: Job, time_limit: float) -> Run:
+        """The worker sends the number of each step as it starts, and then the run."""
+        reader, writer = self._context.Pipe(duplex=False)
+        step, allowed = 0, float(_START_UP_SECONDS)
+        with reader, self._worker("page", job, writer):
+            writer.close()
             try:
-                return _await_run(reader, time_limit)
-            finally:
-                _kill_with_children(worker.pid)
-                self._workers.discard(worker.pid)
-                worker.join()
+                while reader.poll(allowed):
+                    if isinstance(message := reader.recv(), Run):
+                        return message
+                    step, allowed = message, time_limit
+            except (EOFError, OSError):
+                return Run.crashed(step)
+        return Run.overran(step, allowed)
+
+    def _run_notebook(self, job: Job, time_limit: float) -> Run:
+        from snippets.site.run.notebook import Connection, run_notebook
+
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+            kernel = Connection(Path(scratch))
+            with self._worker("kernel", job, Path(scratch)) as kernel.worker:
+                return run_notebook(job, kernel, Path(scratch), time_limit)
+
+    @contextmanager
+    def _worker(self, module: str, *arguments: object) -> Iterator[BaseProcess]:
+        worker = self._context.Process(target=_work, args=(module, *arguments))
+        worker.start()
+        self._workers.add(worker.pid)
+        try:
+            if self._is_closed:
+                raise CancelledError
+            yield worker
+        finally:
+            _kill_with_children(worker.pid)
+            self._workers.discard(worker.pid)
+            worker.join()
 
 
 def is_current(run: Run) -> bool:
     return not run.failed and not changed(run.inputs)
 
 
-def _await_run(reader: Connection, time_limit: float) -> Run:
-    """Read the number of each step as it starts, and then the run."""
-    step, allowed = 0, float(_START_UP_SECONDS)
-    try:
-        while reader.poll(allowed):
-            message = reader.recv()
-            if isinstance(message, Run):
-                return message
-            step, allowed = message, time_limit
-        cause = (
-            f"the code was still running after {allowed:g} s. "
-            "To allow more, set time_limit under the snippets plugin in mkdocs.yml."
-        )
-    except (EOFError, OSError):
-        cause = "the code ended its process, by an exit or a crash"
-    return Run({step: Result(error=cause)}, stopped=True)
-
-
 def _kill_with_children(pid: int) -> None:
-    with suppress(psutil.Error):
-        worker = psutil.Process(pid)
-        for process in [*worker.children(recursive=True), worker]:
-            with suppress(psutil.Error):
-                process.kill()
+    if sys.platform != "win32":
+        with suppress(OSError):
+            os.killpg(pid, signal.SIGKILL)
+    with suppress(OSError):
+        os.kill(pid, signal.SIGTERM)
 
 
-def _work(job: Job, writer: Connection, scratch: str) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the build stops its workers itself
+def _work(module: str, *arguments: object) -> None:
+    """The module is named, not imported, so that the build's own process loads no matplotlib."""
+    if sys.platform != "win32":
+        os.setsid()  # so that whatever the code starts is killed with it
     threading.Thread(target=_end_with_build, daemon=True).start()
-    if job.in_kernel:
-        from snippets.site.run.notebook import run_notebook
-
-        writer.send(run_notebook(job, writer.send, scratch))
-    else:
-        from snippets.site.run.page import run_page
-
-        writer.send(run_page(job, writer.send))
+    import_module(f"snippets.site.run.{module}").serve(*arguments)
 
 
 def _end_with_build() -> None:

@@ -3,8 +3,11 @@
 Nothing of the lesson's own may be imported here: it would outlive an edit.
 """
 
+# ruff: noqa: E402
 import gc
 import io
+
+gc.disable()  # importing makes next to no garbage, and collecting would slow it
 
 import matplotlib.pyplot as plt
 import numpy.random  # noqa: F401
@@ -13,8 +16,13 @@ import snippets.site.run.page
 import snippets.site.run.pool  # noqa: F401
 
 # The first figure of a process pays for loading fonts and the SVG writer.
-plt.subplots(layout="constrained")[0].savefig(io.StringIO(), format="svg")
-plt.close("all")
+with plt.rc_context({"svg.fonttype": "none"}):
+    figure, axes = plt.subplots(layout="constrained")
+    axes.plot([0, 1])
+    figure.savefig(io.StringIO(), format="svg")
+plt.close(figure)
 
 # Otherwise each worker's collector touches, and so copies, all of this memory.
 gc.freeze()
+gc.set_threshold(50_000)
+gc.enable()

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import sys
 import threading
 import traceback
@@ -16,7 +15,7 @@ from typing import Any
 
 from snippets import notation
 from snippets.site.run.isolation import is_authored, isolate
-from snippets.site.run.steps import Job, Output, Result, Run, Step
+from snippets.site.run.steps import Job, Output, Result, Run, Step, without_addresses
 
 # These speak of future versions of a library, not of the numbers.
 _HARMLESS = (
@@ -132,11 +131,6 @@ def _headline(error: BaseException) -> str:
     if isinstance(error, AssertionError):
         message = message or "this claim is false"
     return without_addresses(f"{type(error).__name__}: {message}".removesuffix(": "))
-
-
-def without_addresses(text: str) -> str:
-    """Memory addresses mean nothing to a reader, and differ between builds."""
-    return re.sub(r"(<[^\n]*?) at 0x[0-9a-fA-F]{6,}", r"\1", text)
 
 
 def is_worth_showing(value: Any) -> bool:

@@ -1,5 +1,6 @@
 """What is sent to a worker, and what comes back."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -69,6 +70,19 @@ class Run:
     inputs: Stamps = field(default_factory=dict)
     stopped: bool = False
 
+    @classmethod
+    def overran(cls, step: int, seconds: float) -> "Run":
+        cause = (
+            f"the code was still running after {seconds:g} s. "
+            "To allow more, set time_limit under the snippets plugin in mkdocs.yml."
+        )
+        return cls({step: Result(error=cause)}, stopped=True)
+
+    @classmethod
+    def crashed(cls, step: int) -> "Run":
+        cause = "the code ended its process, by an exit or a crash"
+        return cls({step: Result(error=cause)}, stopped=True)
+
     def record(self, index: int, step: Step, result: Result) -> None:
         self.results[index] = result
         # A failed value harms nothing after it, and may yet turn out to be quoted code.
@@ -77,3 +91,8 @@ class Run:
     @property
     def failed(self) -> bool:
         return any(result.error for result in self.results.values())
+
+
+def without_addresses(text: str) -> str:
+    """Memory addresses mean nothing to a reader, and differ between builds."""
+    return re.sub(r"(<[^\n]*?) at 0x[0-9a-fA-F]{6,}", r"\1", text)
