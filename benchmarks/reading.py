@@ -15,9 +15,10 @@ from tests.building import PAGES, Project
 ORIGIN = "http://127.0.0.1:8000/"  # never contacted: every request is answered or aborted below
 # Moves each control and times the script, style and layout that follow.
 UPDATES = """async () => {
+    const controls = document.querySelectorAll('.explorer :is([type=range], [type=radio])');
     const times = [];
     for (let round = 0; round < 20; round++)
-        for (const control of document.querySelectorAll('.explorer :is([type=range], [type=radio])')) {
+        for (const control of controls) {
             await new Promise(requestAnimationFrame);
             const start = performance.now();
             if (control.type === 'radio') control.checked = true;

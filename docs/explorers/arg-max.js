@@ -75,7 +75,7 @@ function drawMarker() {
     line(across, up, across, floor, "estimate dashed") +
     line(left, up, across, up, "rival dotted") +
     dot(across, up, isTop ? "estimate" : "hollow") +
-    text(left + 6, Math.min(up, floor - 18) - 6, `height: ${shown}`, "rival halo") +
+    text(left + 6, 22, `height: ${shown}`, "rival halo") +
     text(across + 6 * side, floor - 6, `${isTop ? "arg max" : "argument"}: ${argument}`, `estimate halo ${side < 0 ? "end" : ""}`);
   parts.pi.setAttribute("aria-valuetext", `π = ${argument}`);
   parts.readout.textContent = isTop

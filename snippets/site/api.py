@@ -10,7 +10,7 @@ from typing import Any
 
 def _docstring(thing: Any) -> str:
     text = inspect.getdoc(thing) or ""
-    return re.sub(r"(?m)^(Examples|Attributes):\n((?:    .*\n?)+)", _section, text)
+    return re.sub(r"(?m)^(Examples|Attributes|Args):\n((?:    .*\n?)+)", _section, text)
 
 
 def _section(found: re.Match[str]) -> str:

@@ -20,6 +20,7 @@ from snippets.site.render import numbering
 from snippets.site.render.compose import Composer
 from snippets.site.render.download import executed_notebook
 from snippets.site.render.glossary import Glossary
+from snippets.site.render.mathml import keep_punctuation
 from snippets.site.render.survey import Survey, plain_text, survey
 from snippets.site.run.pool import Pool
 from snippets.site.run.steps import Job, Run
@@ -101,7 +102,7 @@ class Sheet:
         page, meta = self.page, self.document.meta
         if self.url != glossary.url and meta.get("terms", True):
             html = glossary.link_terms(html, get_relative_url(glossary.url, self.url or "./"))
-        page.content = restore(html)
+        page.content = keep_punctuation(restore(html))
         self.survey = survey(page.content)
         retitle(page.toc)
         heading = next((entry.title for entry in page.toc if entry.level == 1), None)

@@ -22,7 +22,8 @@ def test_the_browsers_formulas_equal_pythons(visit, origin):
         """async ([url, cases]) => {
             const f = await import(url);
             return cases.map(([pi, k, n]) => [f.logLikelihood(pi, k, n), f.slope(pi, k, n),
-                f.estimate(k, n), ...(n <= 10 ? [f.likelihood(pi, k, n), f.inverseArea(k, n)] : [])]);
+                f.estimate(k, n),
+                ...(n <= 10 ? [f.likelihood(pi, k, n), f.inverseArea(k, n)] : [])]);
         }""",
         [origin + "explorers/formulas.js", cases],
     )

@@ -33,7 +33,8 @@ def test_the_tab_key_reaches_every_control(visit, path):
     page = visit(path)
     page.evaluate("""() => {
         const all = document.querySelectorAll('main :is(a[href], button, input, select, summary)');
-        window.unreached = new Set([...all].filter(e => e.checkVisibility({visibilityProperty: true})
+        window.unreached = new Set([...all].filter(e =>
+            e.checkVisibility({visibilityProperty: true})
             && e.tabIndex >= 0 && !e.disabled && e.type !== 'radio'));
         addEventListener('focusin', e => unreached.delete(e.target));
     }""")

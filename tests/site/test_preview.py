@@ -14,7 +14,8 @@ from tests.serving import serving
 PAGE = block(
     "import time, helper\nfrom snippets import bernoulli, corpus\nran = time.time_ns()"
 ) + (
-    "\nprose0 \\val{helper.word} n=\\val{corpus.counts().n} mle=\\val{bernoulli.mle(1, 4)} ran\\val{ran:d}"
+    "\nprose0 \\val{helper.word} n=\\val{corpus.counts().n} "
+    "mle=\\val{bernoulli.mle(1, 4)} ran\\val{ran:d}"
 )
 
 

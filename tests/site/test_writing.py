@@ -117,7 +117,8 @@ PAGES = {f"{name}.md": source for name, (source, _) in READS.items()} | {
     "plots.md": block(PLOT)
     + block(PLOT + "\nplt.gcf()")
     + block(PLOT + "\nplt.show()\nprint('z')"),
-    "near.md": "# Of \\val{3} and $\\frac{1}{2}$\n\n\\Cref{equation-far}, $\\eqref{equation-near}$\n\n"
+    "near.md": "# Of \\val{3} and $\\frac{1}{2}$\n\n"
+    "\\Cref{equation-far}, $\\eqref{equation-near}$\n\n"
     "$$x \\label{equation-near}$$",
     "far.md": "---\nnumber: 7\n---\n$$a \\label{equation-first}$$\n\n"
     "\\begin{align} b &= c \\\\ &= d \\label{equation-far} \\end{align}",

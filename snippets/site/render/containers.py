@@ -117,6 +117,8 @@ def _exercise(page: "Composer", box: Container) -> list[str]:
         *feedback,
         html('<details class="solution"><summary>Worked solution</summary>'),
         _text(page, box, _required(box, "Solution").nodes),
+        # On paper and without scripts, nothing else says which option is right.
+        "" if is_numeric else f"**Answer:** {_text(page, box, _required(box, 'Right').nodes)}",
         html("</details></form>"),
     ]
 

@@ -42,3 +42,9 @@ def to_mathml(latex: str, *, display: bool) -> str:
     # math-core splits .271 at the point and 1{,}000 at the comma.
     mathml = re.sub(r'(?<=\d)</mn><mo rspace="0">,</mo><mn>(?=\d{3})', ",", mathml)
     return mathml.replace("<mi>.</mi><mn>", "<mn>.").replace("&ApplyFunction;", "\u2061")
+
+
+def keep_punctuation(html: str) -> str:
+    """A browser would start a line with the comma that follows a formula."""
+    formula = r"(?:\(|&ldquo;)?<math>(?:[^<]++|<(?!/math>))*+</math>(?:[.,;:?!)]|&rdquo;)+"
+    return re.sub(formula, r'<span class="unbroken">\g<0></span>', html)
