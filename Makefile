@@ -21,6 +21,8 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
+TREEBANK ?= ../shared/data/ud-english-ewt/en_ewt-ud-train.conllu
+
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.builds
 	$(BIN)/python -m benchmarks.reading

@@ -35,7 +35,8 @@ markdown_extensions:
       title: On this page
   - pymdownx.details
   - pymdownx.highlight
-  - pymdownx.superfences
+  - pymdownx.superfences:
+      preserve_tabs: true
   - pymdownx.tabbed:
       alternate_style: true
 

@@ -11,6 +11,12 @@ from typing import Any
 
 def plain(value: Any) -> Any:
     """A numpy scalar or array as the built-in number or list that it holds."""
+    dtype = getattr(value, "dtype", None)
+    if getattr(value, "shape", None) == () and dtype is not None:
+        if dtype.kind in "mM":  # a time, which would come out as a count of nanoseconds
+            return str(value)
+        if dtype.kind == "f":  # by way of text, or a float32 would gain false digits
+            return float(str(value))
     return value.tolist() if hasattr(value, "tolist") else value
 
 

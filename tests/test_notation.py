@@ -23,6 +23,8 @@ def test_a_written_number_reads_back_as_itself(value, places):
     ("value", "spec", "text"),
     [
         (np.int64(1000), "", "1,000"),
+        (np.float32(0.1), "", ".1"),
+        (np.datetime64("2020-01-02"), "", "2020-01-02"),
         (np.array(0.5), ".1f", ".5"),
         (Fraction(1, 30), "", "1/30"),
         (Fraction(1, 4), ".2f", ".25"),

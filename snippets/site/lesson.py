@@ -30,7 +30,6 @@ class Lesson:
         self.general_problems: list[Problem] = []
         self._items: dict[str, list[numbering.Item]] = {}
         self._glossary = Glossary()
-        self._written: set[str] = set()
         self._glyphs: set[str] | None = None
 
     @property
@@ -93,18 +92,19 @@ class Lesson:
     def write_files(self, sheets: list[Sheet]) -> None:
         """Write these sheets' own files, and those that all pages share."""
         files: dict[str, str] = {}
+        site_url = self.config.site_url or ""
         for sheet in sheets:
             own = citation.files(self.record(sheet)) | sheet.composer.files
             if sheet.document.is_notebook:
-                own[f"{sheet.file.name}.ipynb"] = sheet.download(self._items, self.files)
+                own[f"{sheet.file.name}.ipynb"] = sheet.download(self._items, self.files, site_url)
             files |= {sheet.folder + name: text for name, text in own.items()}
+            sheet.written = {sheet.folder + name for name in own}
         site = Path(self.config.site_dir)
         files["search/search_index.json"] = index = search_index(self.in_order)
         if not self.config.use_directory_urls:
             files |= offline.search_scripts(index, site)
         for name, text in files.items():
             write_file(text.encode(), str(site / name))
-        self._written |= files.keys()
         glyphs = {glyph for sheet in self.sheets.values() for glyph in sheet.survey.glyphs}
         if glyphs != self._glyphs:
             write_file(math_font(glyphs), str(site / "assets/math.woff2"))
@@ -113,7 +113,8 @@ class Lesson:
     def link_problems(self) -> list[Problem]:
         sheets = {sheet.file.dest_uri: sheet for sheet in self.sheets.values()}
         assets = {f.dest_uri for f in self.files if not f.inclusion.is_excluded()}
-        written = {*self._written, *assets, *sheets, *self.config.theme.static_templates}
+        written = {*assets, *sheets, *self.config.theme.static_templates}
+        written.update(*(sheet.written for sheet in sheets.values()))
         site_path = urlsplit(self.config.site_url or "/").path
         return [
             sheet.document.problem(mistake)

@@ -48,7 +48,7 @@ class SnippetsPlugin(BasePlugin[Options]):
     env: Environment
 
     def __init__(self) -> None:
-        self._pool = Pool()
+        self.pool = Pool()
         gc.set_threshold(50_000)  # a build mostly allocates what it keeps
         self._preview: Preview | None = None
         self._staging: Staging | None = None
@@ -67,7 +67,7 @@ class SnippetsPlugin(BasePlugin[Options]):
         settings.apply(config)
         if self._preview:
             self._preview.begin(config)
-            self._pool.forget()  # a watched file may have changed unseen by any worker
+            self.pool.forget()  # a watched file may have changed unseen by any worker
             clean_directory(config.site_dir)  # even under --dirty, which would leave old pages
         else:
             self._staging = Staging(Path(config.site_dir))
@@ -97,7 +97,7 @@ class SnippetsPlugin(BasePlugin[Options]):
 
     def read(self, file: File) -> Sheet:
         project = settings.project(self.lesson.config)
-        sheet = Sheet(file, project, self._pool, self.config.time_limit)
+        sheet = Sheet(file, project, self.pool, self.config.time_limit)
         self.lesson.sheets[file.src_uri] = sheet
         return sheet
 
@@ -113,6 +113,7 @@ class SnippetsPlugin(BasePlugin[Options]):
         """Wait for the page's results and write them in."""
         if sheet := self.lesson.sheets.get(page.file.src_uri):
             page.meta = dict(sheet.document.meta)
+            page.render = sheet.render  # type: ignore[method-assign]
             return sheet.compose()
         return markdown
 
@@ -178,7 +179,7 @@ class SnippetsPlugin(BasePlugin[Options]):
         self._discard_staging()
 
     def on_shutdown(self) -> None:
-        self._pool.close()
+        self.pool.close()
         gc.freeze()  # spares a last collection of everything
         self._discard_staging()
 

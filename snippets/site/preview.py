@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from snippets.site.plugin import SnippetsPlugin
 
 log = logging.getLogger("mkdocs.plugins.snippets")
+_OVERTAKEN = "Slow code was stopped, because a newer edit is waiting. Building again."
 
 
 class Preview:
@@ -36,6 +37,7 @@ class Preview:
         self._roots: list[str] = []
         self._is_built = False
         self._shows_error = False
+        self._is_overtaken = False
 
     def begin(self, config: MkDocsConfig) -> None:
         """A full build starts. Stamping comes first, so that an edit during it is noticed."""
@@ -62,7 +64,8 @@ class Preview:
         self._is_built = True
         self._shows_error = False
         if problems:
-            self._show(report(problems))
+            self._show(_OVERTAKEN if self._is_overtaken else report(problems))
+        self._is_overtaken = False
 
     def attach(self, server: LiveReloadServer, config: MkDocsConfig) -> None:
         if not self._roots:
@@ -70,13 +73,18 @@ class Preview:
         full_build = server.builder
         server.builder = lambda: self._rebuild(full_build)
         server.build_delay = 0.01
-        server.observer = _Watcher(self._changes)  # type: ignore[assignment]
+        server.observer = _Watcher(self._changes, self._overtake)  # type: ignore[assignment]
         # The server's own watches went to its old observer; this one goes to the new.
         server.watch(str(settings.citation_file(config)))
 
     def _changes(self) -> Stamps:
         expected = {pair for stamps in (self._sources, *self._inputs) for pair in stamps.items()}
         return {path: now for pair in expected for path, now in changed(dict([pair])).items()}
+
+    def _overtake(self) -> None:
+        """The author who mends an endless loop should not wait for its time limit."""
+        if changed(self._sources):
+            self._is_overtaken |= self._plugin.pool.stop_workers(older_than=2)
 
     def _rebuild(self, full_build: Callable[[], None]) -> None:
         """Never raises: the server would then leave every request hanging."""
@@ -137,9 +145,9 @@ class _Watcher(threading.Thread):
     that works on network drives and in containers too.
     """
 
-    def __init__(self, changes: Callable[[], Stamps]) -> None:
+    def __init__(self, changes: Callable[[], Stamps], while_changed: Callable[[], None]) -> None:
         super().__init__(daemon=True)
-        self._changes = changes
+        self._changes, self._while_changed = changes, while_changed
         self._stopping = threading.Event()
         self._handler: Any = None
 
@@ -152,6 +160,8 @@ class _Watcher(threading.Thread):
             changes = self._changes()
             if changes.items() - reported.items():
                 self._handler.on_any_event(FileModifiedEvent(next(iter(changes))))
+            if changes:
+                self._while_changed()
             reported = changes
 
     def stop(self) -> None:

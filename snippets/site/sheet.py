@@ -8,6 +8,7 @@ from html import escape
 from pathlib import Path
 from urllib.parse import urljoin, urlsplit
 
+from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import AnchorLink
@@ -17,7 +18,7 @@ from snippets.site.problems import Mistake, Problem
 from snippets.site.read.document import read_document
 from snippets.site.read.nodes import Reference
 from snippets.site.render import numbering
-from snippets.site.render.compose import Composer
+from snippets.site.render.compose import Composer, style_tables
 from snippets.site.render.download import executed_notebook
 from snippets.site.render.glossary import Glossary
 from snippets.site.render.mathml import keep_punctuation
@@ -35,7 +36,8 @@ class Sheet:
         self.document = document = read_document(Path(file.abs_src_path), name)
         self._running: Future[Run] | None = None
         if document.steps:
-            job = Job(file.src_uri, str(project), tuple(document.steps), document.is_notebook)
+            places = file.src_uri, str(project), str(self._docs.resolve())
+            job = Job(*places, tuple(document.steps), document.is_notebook)
             self._running = pool.submit(job, time_limit)
         # The page's own files, such as its citations, go here.
         self.folder = re.sub(r"(^|(?<=/))index\.html$", "", file.dest_uri).replace(".html", "/")
@@ -47,6 +49,7 @@ class Sheet:
         self.skeleton = self.title = self.number = ""
         self.items: list[numbering.Item] = []
         self.survey = Survey()
+        self.written: set[str] = set()
 
     @property
     def page(self) -> Page:
@@ -82,6 +85,14 @@ class Sheet:
             self.mistakes.append(mistake)
             return ""
 
+    def render(self, config: MkDocsConfig, files: Files) -> None:
+        """MkDocs' own rendering, with a failure turned into a mistake on this page."""
+        try:
+            Page.render(self.page, config, files)
+        except Exception as error:
+            self.mistakes.append(Mistake(1, f"Markdown cannot read this page: {error}"))
+            self.page.content = ""
+
     def finish(self, items: dict[str, list[numbering.Item]], glossary: Glossary) -> None:
         """Fill in what depends on other pages, and put the pieces back."""
 
@@ -97,12 +108,12 @@ class Sheet:
                 retitle(entry.children)
 
         self.late_mistakes = []
-        html = self.skeleton.replace("<table>", '<div class="scroll"><table class="data">')
-        html = re.sub(r'(?s)<table class="data">.*?</table>', r"\g<0></div>", html)
+        html = style_tables(self.skeleton)
         page, meta = self.page, self.document.meta
         if self.url != glossary.url and meta.get("terms", True):
             html = glossary.link_terms(html, get_relative_url(glossary.url, self.url or "./"))
         page.content = keep_punctuation(restore(html))
+        self.late_mistakes += [] if self.problems else self.composer.pieces.lost()
         self.survey = survey(page.content)
         retitle(page.toc)
         heading = next((entry.title for entry in page.toc if entry.level == 1), None)
@@ -112,7 +123,7 @@ class Sheet:
         if "description" in meta:
             page.meta["description"] = escape(str(meta["description"]))
 
-    def download(self, items: dict[str, list[numbering.Item]], files: Files) -> str:
+    def download(self, items: dict[str, list[numbering.Item]], files: Files, site_url: str) -> str:
         """A notebook, executed, with links that work away from the site."""
 
         def address(link: str) -> str | None:
@@ -121,9 +132,9 @@ class Sheet:
                 return link
             path = posixpath.normpath(posixpath.join(self.file.src_uri, "..", parts.path))
             target = files.get_file_from_path(path) if parts.path else self.file
-            if not (target and target.page and target.page.canonical_url):
+            if not (target and site_url):
                 return None
-            return urljoin(target.page.canonical_url, parts.fragment and f"#{parts.fragment}")
+            return urljoin(site_url, target.url + (parts.fragment and f"#{parts.fragment}"))
 
         def cite(reference: Reference) -> str:
             return plain_text(numbering.link(reference, self.url, items))

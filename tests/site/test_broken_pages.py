@@ -11,6 +11,7 @@ import pytest
 
 from tests.building import MKDOCS, Project, block, environment
 
+EXERCISE = "::: exercise e\nQ\nAnswer: \\val{2 / 3:.2f}\nWRONG\nBecause: c\nSolution: s\n:::"
 LOG_ZERO = "import numpy as np\nnp.log(0)"
 
 
@@ -61,6 +62,18 @@ IN_CODE_OR_SOURCE = {
     "no-alt": ("::: figure f\n![a](b)\n\nCaption: c\n:::", 1, '"Alt:"'),
     "no-picture": ("::: figure f\nAlt: a\n\nCaption: c\n:::", 1, "no picture"),
     "typed-key": ("::: exercise e\nQ\n\nAnswer: 3\n\nSolution: s\n:::", 4, "one number"),
+    "swallowed-block": ("```python\n1\n\n" + block("assert False"), 1, "never closed"),
+    "else-if": ("::: if False\n::: else if False\nx\n:::", 2, "takes no condition"),
+    "math-spaced-plain": ("so $ p = 0.5 $ is", 1, "opens math"),
+    "math-open": ("so $x^2 is", 1, "opens math"),
+    "link-key": ("[text][nope]", 1, "[nope]:"),
+    "footnote": ("text[^1]", 1, "[^1]:"),
+    "bad-address": ("[b](http://[bad)", 1, "Markdown cannot read"),
+    "date": ("---\ndate: 2024-13-45\n---\n", 1, "month"),
+    "writes-docs": (block("open('docs/made.txt', 'w')"), 2, "may not write"),
+    "empty-file": (block("pass", 'file="a.csv"'), 2, "prints nothing"),
+    "same-answers": (EXERCISE.replace("WRONG", "Wrong: \\val{0.67:.2f}"), 1, "same number"),
+    "misspelt-answer": (EXERCISE.replace("WRONG", "Because: a\nWong: b"), 6, "follows no answer"),
     "yaml": ("---\ntitle: [a\n---\n", 3, "not YAML"),
     "encoding": ("a\nb\ncafé".encode("cp1252"), 3, "not UTF-8"),
 }
@@ -76,6 +89,9 @@ IN_PROSE = {
     "latex": ("a\n$\\farc{1}{2}$", 2, "farc"),
     "latex-brace": ("$$\\frac{1}{2$$", 1, "bad LaTeX"),
     "latex-comment": ("$50% x$", 1, "hide the rest"),
+    "latex-break": (r"$$\begin{bmatrix}1\end{bmatrix} = a \\ b$$", 1, "line break"),
+    "latex-tag": (r"$$a \tag{3}$$", 1, "with \\label"),
+    "extra-cell": ("| a |\n|-|\n| 1 | \\val{99} |", 3, "more cells"),
     "reference": ("\\cref{nowhere}", 1, '"nowhere"'),
     "math-reference": ("$x = \\eqref{elsewhere}$", 1, '"elsewhere"'),
     "over-indented": ("text\n\n" + nested(block("1"), "    "), 3, "indented so far"),
@@ -124,6 +140,10 @@ NOTEBOOKS = {
     "warning": (LOG_ZERO, 6, "divide by zero"),
     "exit": ("x = 1\nexit(0)", 6, "SystemExit"),
     "hard-exit": ("import os\nos._exit(0)", 5, "ended its process"),
+    "captured": ("%%capture\nx = 1\n# %%\n[][0]", 8, "IndexError"),
+    "undrawable": ("import matplotlib.pyplot as plt\nplt.title(r'$\\pie$');", 5, "pie"),
+    "kind": ("# %% [markdwn]\n# text", 6, "no kind of cell"),
+    "backslash": ('# %% figure="f" caption="$\\theta$"\n1', 6, "double each backslash"),
     "absent": ('# %% expect="KeyError"\n1', 6, "raised none"),
     "option": ('# %% expcet="KeyError"\n1', 6, 'Did you mean "expect"'),
     "value": ("1\n\n# %% [markdown]\n# \\val{unknown}\n# %%\n1 / 0", 8, "NameError"),

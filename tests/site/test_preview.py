@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -101,3 +102,24 @@ def test_errors_show_and_clear_by_themselves(project, flags):
         shows("No module named 'later'")
         project.write("later.py", "")
         shows("prose0 mended")
+
+
+def test_a_file_that_only_a_child_process_reads_is_followed(tmp_path):
+    project = Project.of(tmp_path, {"index.md": block("import os\nos.system('cat word.txt');")})
+    project.write("word.txt", "first")
+    with serving(project) as shows:
+        shows("first")
+        project.write("word.txt", "second")
+        shows("second")
+
+
+def test_mending_an_endless_loop_does_not_wait_for_its_time_limit(tmp_path):
+    project = Project.of(tmp_path, {"index.md": "before"})
+    project.replace("mkdocs.yml", "time_limit: 60", "time_limit: 6000")
+    with serving(project) as shows:
+        shows("before")
+        project.write("docs/index.md", block("open('began', 'w')\nwhile True: pass"))
+        while not (tmp_path / "began").exists():
+            time.sleep(0.05)
+        project.write("docs/index.md", "mended")
+        shows("mended")

@@ -47,6 +47,27 @@ READS = {
         '```python exec="on" 1 / 0 ``` \\val{no}',
     ),
     "indented-code": ("a\n\n    \\val{no} $x$", "a \\val{no} $x$"),
+    "brackets": (
+        r"$\val{-0.5}^2$, $2\val{3}$, $x\val{-1}$, $x = \val{-1}$, $\frac\val{1}\val{2}$",
+        "(−.5)^2 , 2(3), x(−1), x = −1, 1/2",
+    ),
+    "tags": ("PRP$/WP$, $5 or 6$, <s> <UNK> </s> a<b and c>d",) * 2,
+    "wrapped": ("They were\n1. Call it\n- 2.", "They were 1. Call it - 2."),
+    "citation-brackets": (r"See \[1\]", "See [1]"),
+    "text-with-math": (r"$$1 \text{if $x > 0$}$$", "1if x > 0"),
+    "tabs": (block("print('a\tb'.split(chr(9)))", TEXT), "['a', 'b']"),
+    "terminal": (block(r"print('1%\r\x1b[1m100%\x1b[0m')", TEXT), "100%"),
+    "console": (
+        block("1 / 0", 'source="console" expect="Exception"'),
+        "1 / 0 ZeroDivisionError: division by zero",
+    ),
+    "rich": (block("from IPython.display import Markdown\nMarkdown('**hi**')"), "hi"),
+    "mixed": (block("{'k': 3, 'f': lambda: 1}"), "{'k': 3, 'f': <function <lambda>>}"),
+    "backend": (block("import matplotlib\nmatplotlib.use('svg')\nprint(1)"), "1"),
+    "processes": (
+        block("import multiprocessing\ndef f(x): return -x\nmultiprocessing.Pool(1).map(f, [1])"),
+        "[-1]",
+    ),
     "comment": ("a <!-- \\val{no} $$ --> b", "a b"),
     "windows": (
         b"\xef\xbb\xbf" + (block("x = 3") + "\n$\\val{x}$ é").replace("\n", "\r\n").encode(),
@@ -66,7 +87,7 @@ READS = {
         "0.5",
     ),
     "addresses": (
-        block("object()") + block("[len, lambda: 1]") + block("print(object())"),
+        block("object()") + block("[object(), lambda: 1]") + block("print(object())"),
         "<object object>",
     ),
     "printed-markdown": (block("print('**a**', type(1), '$x^2$')"), "a <class ‘int’> x^2"),
@@ -126,6 +147,13 @@ PAGES = {f"{name}.md": source for name, (source, _) in READS.items()} | {
     "uses.md": "# Odds\n\n`odds` Log\nodds, log odds, odds and odds.",
     "odd.md": "---\ntitle: 'A <b> & \"c\" 5%'\ndescription: '\"><script>'\n---\ntext",
     "notebook.py": NOTEBOOK,
+    "lists.md": "Text\n- a\n  - b\n    - c\n- d\n\nIt was in\n1999. So.",
+    "saved.md": block(f"print('a')\n{PLOT}\nplt.show()\nprint('b')", 'file="x.csv"'),
+    "scale.md": block("import matplotlib.pyplot as plt\nplt.pcolormesh([[0, 1]], cmap='gray')"),
+    "in/beside.txt": "near",
+    "in/magic.py": "# %%\nx = open('beside.txt').read()\n# %%\n%%capture\nprint(x)\n"
+    "# %% [markdown]\n# \\val{x}\n# %%\nx = 2\n"
+    "# %% [markdown]\n# \\val{x} $E[X](1-p)$ `f[0](x)` \\$5\n",
     "plain.py": "print('not a notebook')",
 }
 
@@ -150,6 +178,25 @@ def test_numbers_in_math_are_single_numbers(project):
 def test_nested_blocks_stay_in_their_list_or_quotation(project):
     assert len(project.article("in-list").xpath("./ol/li")) == 2
     assert project.article("in-quote").xpath("./blockquote//math")
+
+
+def test_lists_may_be_written_as_in_jupyter(project):
+    assert project.article("lists").xpath("./ul/li/ul/li/ul/li/text()") == ["c"]
+    assert len(project.article("lists").xpath(".//li")) == 4
+
+
+def test_a_saved_file_has_all_that_was_printed(project):
+    assert (project.site / "saved/x.csv").read_text() == "a\nb\n"
+
+
+def test_a_colour_scale_is_not_turned_over_in_dark_mode(project):
+    assert "var(--paper)" not in project.html("scale")
+
+
+def test_a_cell_magic_does_not_shift_the_values_after_it(project):
+    assert "near x = 2 2 E[X]" in project.text("in/magic")
+    notebook = nbformat.read(project.site / "in/magic/magic.ipynb", 4)
+    assert notebook.cells[-1].source == r"2 $E[X](1-p)$ `f[0](x)` \$5"
 
 
 def test_no_state_passes_between_pages(project):
@@ -194,7 +241,7 @@ def test_metadata_stays_text(project):
 
 def test_a_notebook_is_a_page_like_any_other(project):
     text = project.text("notebook")
-    assert re.search("sum 3 .* from a child KeyError", text)
+    assert re.search("sum 3 .* from a child", text)
     assert text.endswith("KeyError: 'key' The first is .25.")
     assert "Line2D" not in text
     assert len(project.article("notebook").xpath(".//svg[@role='img']")) == 1

@@ -12,7 +12,8 @@ import yaml
 from snippets.site.problems import Mistake, Problem, suggestion
 from snippets.site.read.fences import read_fence
 from snippets.site.read.nodes import Block, Container, Field, Node
-from snippets.site.read.scanner import LABEL, Scanner
+from snippets.site.read.patterns import LABEL
+from snippets.site.read.scanner import Scanner
 from snippets.site.run.steps import Step
 
 MAX_SOURCE_BYTES = 50_000_000
@@ -92,6 +93,8 @@ def _read_markdown(document: Document, scanner: Scanner) -> list[Node]:
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 2 if error.problem_mark else 1
             raise Mistake(line, f"the front matter is not YAML: {error.problem}") from None
+        except (yaml.YAMLError, ValueError) as error:
+            raise Mistake(1, f"the front matter cannot be read: {error}") from None
         if isinstance(meta, dict):
             texts = {key: typed[key] for key in ("title", "number") if key in meta}
             _set_meta(document, meta | texts)
@@ -101,6 +104,8 @@ def _read_markdown(document: Document, scanner: Scanner) -> list[Node]:
 def _set_meta(document: Document, meta: dict[str, Any]) -> None:
     if "\\val" in str(meta):
         raise Mistake(document.line_of("\\val"), r"\val does not work in a page's metadata")
+    if "template" in meta:
+        raise Mistake(document.line_of("template"), "every page uses the theme's main.html")
     document.meta = meta
 
 
@@ -114,6 +119,10 @@ def _load_notebook(document: Document) -> Any:
             notebook = jupytext.reads(document.text, fmt="py:percent")
         for cell in notebook["cells"]:
             cell["source"] = "".join(cell["source"]).replace("\r\n", "\n")
+            for name, pasted in cell.get("attachments", {}).items():
+                media, data = next(iter(pasted.items()))
+                address = f"data:{media};base64,{''.join(''.join(data).split())}"
+                cell["source"] = cell["source"].replace(f"attachment:{name}", address)
     except (ValueError, LookupError, TypeError, yaml.YAMLError) as error:
         line = getattr(error, "lineno", 1)
         raise Mistake(line, f"this is not a readable notebook: {error}") from None
@@ -152,7 +161,13 @@ def _code_cell(source: str, metadata: dict[str, Any], line: int, scanner: Scanne
         # Jupyter tools add metadata of their own, so only a near miss is a mistake.
         if (hint := suggestion(name, _CELL_OPTIONS, cutoff=0.75)) or "incorrectly" in name:
             raise Mistake(line, f'unknown or malformed cell option "{name}".{hint}')
-    expect = f' expect="{metadata["expect"]}"' if "expect" in metadata else ""
+    if str(metadata.get("title", "")).startswith("["):
+        raise Mistake(line, f'{metadata["title"]} is no kind of cell. Did you mean "[markdown]"?')
+    if re.search(r"[\x00-\x1f]", f"{metadata.get('alt')}{metadata.get('caption')}"):
+        raise Mistake(line, r"in a cell's options, double each backslash: \\theta")
+    tagged = "Exception" if "raises-exception" in metadata.get("tags", ()) else ""
+    expected = metadata.get("expect", tagged)
+    expect = f' expect="{expected}"' if expected else ""
     _, options = read_fence(f'python exec="on" source="above" result="text"{expect}', line)
     assert options
     code = source.lstrip("\n")

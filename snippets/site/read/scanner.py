@@ -10,59 +10,39 @@ from dataclasses import replace
 from typing import Any
 
 from snippets.site.problems import Mistake, suggestion
+from snippets.site.read import patterns
 from snippets.site.read.fences import read_fence
+from snippets.site.read.lists import Lists
 from snippets.site.read.nodes import Block, Container, Field, Math, Node, Reference, Value
 from snippets.site.run.steps import Kind, Step
 
-LABEL = r"[A-Za-z][\w:.-]*"
+_NEEDS_NO_END = {"br", "hr", "img", "input", "link", "meta", "source", "wbr", "p", "li", "td", "tr"}
 _FIELDS = {
     "figure": ("Alt", "Caption", "Explorer"),
     "table": ("Caption",),
     "exercise": ("Answer", "Right", "Wrong", "Because", "Solution"),
     "if": (),
 }
-_IN_PARAGRAPH = r"(?:[^\n]|\n(?![ >]*\n))"
-_COMMAND = r"(?P<value>\\val(?![A-Za-z]))|(?P<reference>\\(?:eq|[cC])?ref\{[^{}\n]*\})"
-_TOKEN = re.compile(
-    rf"""
-      (?P<fence>^(?P<indent>[ >]*)(?P<marks>`{{3,}}(?=[^`\n]*$)|~{{3,}})(?P<info>.*)$)
-    | (?P<container>^(?P<margin>[ >]*):::+[ ]*(?P<kind>\S*)[ ]*(?P<argument>.*)\n?)
-    | (?P<field>^[ >]*(?P<name>[A-Z][a-z]+):[ ]*)
-    | (?P<literal><!--(?s:.*?)-->|\\[\\`]|\]\([^\s()\\]*\))
-    | (?P<span>(?<!`)(?P<ticks>`++){_IN_PARAGRAPH}+?(?<!`)(?P=ticks)(?!`))
-    | (?P<dollar>\\\$)
-    | {_COMMAND}
-    | (?P<math>\$\$|\\\(|\\\[(?=[ ]*$|[^\n]*\\\][ ]*$)|\\begin\{{(?P<environment>[a-z]+\*?)\}})
-    | (?P<inline>\$)
-    | (?P<stray>\\[A-Za-z]+(?=\{{))
-    """,
-    re.MULTILINE | re.VERBOSE,
-)
-_IN_MATH = re.compile(_COMMAND)
-_IN_R = re.compile(r"(?P<value>\\val(?=\{))")
-# Pandoc's rule, which leaves "$5 and $10" alone: no space inside, and no digit after.
-_INLINE_MATH = re.compile(rf"\$(?!\s)((?:\\.|(?![$`\\]){_IN_PARAGRAPH})++)(?<!\s)\$(?!\d)")
-_UNCLOSED_MATH = re.compile(r"\$(?!\d+[.,]?\d*[ ,.;)])[^$`\n]*?\\(?!val\b|[cC]?ref\b)[A-Za-z]")
-_FIELD_TOKEN = re.compile(r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|[][(){}:]|![rsa](?=[:}])""")
 _CONVERSIONS = {"!r": "repr", "!s": "str", "!a": "ascii"}
 
 
 class Scanner:
     """Turns source into nodes, adding what must be computed to `steps`."""
 
-    def __init__(self, *, escapes_tags: bool = False) -> None:
-        # Printed text is Markdown, but `<class 'int'>` must not vanish as a tag.
-        self._escapes_tags = escapes_tags
+    def __init__(self, *, is_printed: bool = False) -> None:
+        # What a block prints is Markdown with no HTML, so that `<class 'int'>` does not vanish.
+        self._is_printed = is_printed
         self.steps: list[Step] = []
         self._open: list[Container] = []
 
     def scan(self, text: str, first_line: int) -> list[Node]:
-        self._text = text = text.expandtabs(4)
+        self._text = text = re.sub(r"(?m)^[ >]*\t[ >\t]*", lambda m: m[0].expandtabs(4), text)
+        self._lists = Lists(text)
         self._first_line = first_line
         self._newlines = [match.start() for match in re.finditer("\n", text)]
         self._top: list[Node] = []
         position = 0
-        while token := _TOKEN.search(text, position):
+        while token := patterns.TOKEN.search(text, position):
             self._add_prose(text[position : token.start()])
             handle: Callable[[re.Match[str]], int] = getattr(self, f"_on_{token.lastgroup}")
             position = handle(token)
@@ -98,7 +78,7 @@ class Scanner:
             self._nodes.append(node)
 
     def _add_prose(self, text: str) -> None:
-        self._add(text.replace("<", "&lt;") if self._escapes_tags else text)
+        self._add(text.replace("<", "&lt;") if self._is_printed else text)
 
     def _line(self, position: int) -> int:
         return self._first_line + bisect_left(self._newlines, position)
@@ -106,6 +86,27 @@ class Scanner:
     def _on_literal(self, token: re.Match[str]) -> int:
         self._add(token[0])
         return token.end()
+
+    def _on_item(self, token: re.Match[str]) -> int:
+        self._add(self._lists.margin(token.start(), len(token["pad"])))
+        self._add(f"{token['marker']} ")
+        return token.end()
+
+    def _on_tag(self, token: re.Match[str]) -> int:
+        """<UNK>, <s> and a<b are words, which a browser would swallow as tags."""
+        name = token["element"]
+        closes_itself = re.compile(r"[^<>]*/>").match(self._text, token.end())
+        is_html = f"</{name}>" in self._text or name in _NEEDS_NO_END or closes_itself
+        is_text = self._is_printed or name == "s" or not is_html
+        self._add(token[0].replace("<", "&lt;") if is_text else token[0])
+        return token.end()
+
+    def _on_unresolved(self, token: re.Match[str]) -> int:
+        key = token["key"] or token["note"]
+        if not (self._is_printed or f"[{key}]:" in self._text.lower()):
+            cause = f'nothing defines "[{key}]:". For plain brackets, write \\[{key}].'
+            raise Mistake(self._line(token.start()), cause)
+        return self._on_literal(token)
 
     def _on_span(self, token: re.Match[str]) -> int:
         if re.match(r"```.*exec=.*\n", token[0]):
@@ -126,7 +127,8 @@ class Scanner:
         language, options = read_fence(token["info"], line)
         closing = re.compile(rf"(?m)^{indent}{token['marks']}[ ]*$")
         end = closing.search(self._text, token.end())
-        if not end:
+        next_block = re.compile(rf"(?m)^{indent}{token['marks']}[^`~\n]*exec=")
+        if not end or next_block.search(self._text, token.end(), end.start()):
             raise Mistake(line, f"this fence is never closed by {token['marks']} at its indent")
         start, stop = token.end() + 1, end.start() - 1
 
@@ -137,7 +139,7 @@ class Scanner:
             code = dedent(self._text[start - 1 : stop])[1:]
             self._add(self.block(code, line + 1, indent, options))
         elif language.lower() == "r" and (twin := self._block_just_above()):
-            parts = self._split(start - 1, stop, _IN_R, "r value")
+            parts = self._split(start - 1, stop, patterns.IN_R, "r value")
             twin.r_code = [dedent(part) if isinstance(part, str) else part for part in parts]
         else:
             info = re.sub(r""" exec=["']\w+["']""", "", token["info"])
@@ -156,12 +158,14 @@ class Scanner:
             start = Field(line, "")
             if kind == "if":
                 start.step = self.add_step(Step("condition", argument, line))
-            elif not re.fullmatch(LABEL, argument):
+            elif not re.fullmatch(patterns.LABEL, argument):
                 raise Mistake(line, f'"::: {kind}" needs a one-word label, such as {kind}-curve')
             container = Container(line, token["margin"], kind, argument, [start])
             self._add(container)
             self._open.append(container)
         elif kind == "else":
+            if argument:
+                raise Mistake(line, '"::: else" takes no condition; put a "::: if" inside it')
             if not self._open or self._open[-1].kind != "if" or self._open[-1].named("else"):
                 raise Mistake(line, '"::: else" has no "::: if" to belong to')
             self._open[-1].fields.append(Field(line, "else"))
@@ -197,7 +201,7 @@ class Scanner:
         marks: dict[str, int] = {}
         depth = 0
         if text.startswith("{", token.end()):
-            for part in _FIELD_TOKEN.finditer(text, token.end(), limit):
+            for part in patterns.FIELD_TOKEN.finditer(text, token.end(), limit):
                 depth += (part[0] in "([{") - (part[0] in ")]}")
                 if depth == 1 and part[0][0] in ":!" and ":" not in marks:
                     marks[part[0]] = part.start()
@@ -219,7 +223,7 @@ class Scanner:
 
     def _reference(self, token: re.Match[str]) -> Reference:
         command, _, label = token[0][1:-1].partition("{")
-        return Reference(self._line(token.start()), token[0], command, label)
+        return Reference(self._line(token.start()), token[0], command.strip(), label)
 
     def _split(self, start: int, stop: int, pattern: re.Pattern[str], kind: Kind) -> list[Node]:
         """Math or R code, as its literal stretches and the fields between them."""
@@ -246,15 +250,17 @@ class Scanner:
         return self._add_math(token.start(), end, inner, display=token[0] != "\\(")
 
     def _on_inline(self, token: re.Match[str]) -> int:
-        if math := _INLINE_MATH.match(self._text, token.start()):
+        if patterns.NOT_MATH.match(self._text, token.start()):
+            return self._on_literal(token)
+        if math := patterns.INLINE_MATH.match(self._text, token.start()):
             return self._add_math(math.start(), math.end(), math.span(1), display=False)
-        if _UNCLOSED_MATH.match(self._text, token.start()):
+        if patterns.UNCLOSED_MATH.match(self._text, token.start()):
             cause = "this $ opens math that is not closed. No space may stand just inside a $."
             raise Mistake(self._line(token.start()), cause)
         return self._on_literal(token)
 
     def _add_math(self, start: int, end: int, inner: tuple[int, int], *, display: bool) -> int:
-        parts = self._split(*inner, _IN_MATH, "value")
+        parts = self._split(*inner, patterns.IN_MATH, "value")
         opening_line = self._text[self._text.rfind("\n", 0, start) + 1 : start]
         if quoted := re.match(r"[ >]*>", opening_line):
             parts = [p.replace(f"\n{quoted[0]}", "\n") if isinstance(p, str) else p for p in parts]

@@ -10,7 +10,8 @@ from markdown_exec import add_source, code_block, tabbed
 
 from snippets.site.problems import Mistake
 from snippets.site.read.nodes import Block, Container, Math, Node, Reference, Value
-from snippets.site.read.scanner import LABEL, Scanner
+from snippets.site.read.patterns import LABEL
+from snippets.site.read.scanner import Scanner
 from snippets.site.render import svg
 from snippets.site.render.containers import container
 from snippets.site.render.mathml import number_as_latex, to_mathml
@@ -48,7 +49,9 @@ class Composer:
                 case Value():
                     written.append(self._value(node))
                 case Reference():
-                    written.append(self.pieces.hold(Piece(source=node.source, reference=node)))
+                    written.append(
+                        self.pieces.hold(Piece("", node.line, node.source, reference=node))
+                    )
                 case Math():
                     written.append(self._math(node))
                 case Block():
@@ -77,21 +80,23 @@ class Composer:
     def _value(self, value: Value) -> str:
         result = self.results[value.step]
         mistake = Mistake(value.line, result.error) if result.error else None
-        return self.pieces.hold(Piece(escape(result.text), source=value.source, mistake=mistake))
+        return self.pieces.hold(
+            Piece(escape(result.text), value.line, value.source, mistake=mistake)
+        )
 
     def _math(self, math: Math) -> str:
         match [part for part in math.parts if part != ""]:
             case [Reference() as only]:
                 return self.markdown([only])
         latex = ""
-        for part in math.parts:
+        for part, following in zip(math.parts, [*math.parts[1:], ""], strict=True):
             if isinstance(part, Value) and self.results[part.step].number is not None:
-                latex += number_as_latex(self.results[part.step].text)
+                latex += number_as_latex(self.results[part.step].text, latex, str(following))
             else:
                 latex += part if isinstance(part, str) else f"{{\\text{{{self.markdown([part])}}}}}"
         labelled = rf"\\label\{{({LABEL})\}}"
         labels = re.findall(labelled, latex)
-        piece = Piece(source=math.source)
+        piece = Piece(line=math.line, source=math.source)
         try:
             if len(labels) > math.display:
                 raise ValueError(r"only displayed math takes a \label, and only one")
@@ -114,14 +119,28 @@ class Composer:
         options, outputs = block.options, self.results[block.step].outputs
         shown: list[str] = []
         pictures: list[str] = []
+        if name := options["file"]:
+            self.files[name] = "".join(o.content for o in outputs if o.kind == "printed")
+            if not self.files[name]:
+                raise Mistake(block.line, f"this block prints nothing to put in {name}")
+            link = f'<a class="download" href="{self.files_url}{name}" download>Download {name}</a>'
+            outputs = [
+                *(o for o in outputs if o.kind != "printed"),
+                Output("html", f"<p>{link}</p>"),
+            ]
+        location, transcript = options["source"], ""
+        if location == "console":
+            texts = [o for o in outputs if o.kind in ("printed", "repr", "expected")]
+            transcript = "\n".join(output.content.rstrip("\n") for output in texts)
+            outputs = [output for output in outputs if output not in texts]
         for output in outputs:
             is_picture = output.kind in ("svg", "png") or bool(svg.DOCUMENT.search(output.content))
             # Text that follows a picture stays after it.
             place = pictures if is_picture or pictures else shown
             place.append(self._output(output, block, alt))
-        location, result = options["source"], "\n\n".join(shown)
+        result = "\n\n".join(shown)
         if location == "console":
-            result = "\n".join(o.content for o in outputs if o.kind in ("printed", "repr")).rstrip()
+            result, pictures = transcript, [*shown, *pictures]
         elif location not in ("", "above"):
             result, pictures = "\n\n".join([*shown, *pictures]), []
         if location:
@@ -153,10 +172,6 @@ class Composer:
         options, content = block.options, output.content.strip("\n")
         kind = output.kind
         if kind == "printed":
-            if name := options["file"]:
-                self.files[name] = output.content
-                link = f'<a class="download" href="{self.files_url}{name}" download>'
-                return self.html(f"<p>{link}Download {name}</a></p>", block.line)
             if options["result"] not in ("", "text"):
                 return code_block(options["result"], content)
             kind = "html" if options["html"] else "repr" if options["result"] else "markdown"
@@ -167,6 +182,7 @@ class Composer:
                 html = self._plot(content, alt)
             case "html":
                 html = svg.DOCUMENT.sub(lambda found: self._plot(found[0], alt), content)
+                html = style_tables(html)
             case "png":
                 html = f'<img src="data:image/png;base64,{content}" alt="{alt or "An image"}">'
             case _:
@@ -179,7 +195,7 @@ class Composer:
         return svg.inline(source, f"plot{self.plot_count}", alt)
 
     def _printed_markdown(self, printed: str, line: int) -> str:
-        scanner = Scanner(escapes_tags=True)
+        scanner = Scanner(is_printed=True)
         try:
             nodes = scanner.scan(printed, line)
             if scanner.steps:
@@ -188,6 +204,12 @@ class Composer:
             hint = 'For plain text, add result="text".'
             raise Mistake(line, f"in what this block prints: {mistake.cause}\n    {hint}") from None
         return self.markdown(nodes)
+
+
+def style_tables(html: str) -> str:
+    """Markdown's and pandas' tables get the site's look, and a box of their own to scroll in."""
+    plain = r'(?s)<table(?: border="1" class="dataframe")?>(.*?</table>)'
+    return re.sub(plain, r'<div class="scroll"><table class="data">\1</div>', html)
 
 
 def apart(parts: list[str], margin: str) -> str:

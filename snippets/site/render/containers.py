@@ -49,7 +49,7 @@ def _table(page: "Composer", box: Container) -> list[str]:
 def _figure(page: "Composer", box: Container) -> list[str]:
     """The code comes first, outside the <figure>, which holds the picture and its caption."""
     alt = escape(" ".join(_text(page, box, _required(box, "Alt").nodes).split()))
-    code, inside = [], []
+    code, inside, plots_before = [], [], page.plot_count
     for node in box.fields[0].nodes:
         if isinstance(node, Block):
             source, pictures = page.block(node, alt)
@@ -61,7 +61,9 @@ def _figure(page: "Composer", box: Container) -> list[str]:
         raise Mistake(box.line, "this figure has no picture: its code drew nothing")
     if explorer := box.named("Explorer"):
         inside.append(_explorer(page, explorer))
-    opening = page.html(f'<figure id="{box.argument}">', box.line)
+    # A picture that no block drew has nowhere else to carry the text alternative.
+    described = "" if page.plot_count > plots_before else f' aria-label="{alt}"'
+    opening = page.html(f'<figure id="{box.argument}"{described}>', box.line)
     return [*code, opening, *inside, *_caption(page, box), page.html("</figure>", box.line)]
 
 
@@ -92,6 +94,8 @@ def _exercise(page: "Composer", box: Container) -> list[str]:
         f"{_name(page, box)} {_text(page, box, box.fields[0].nodes)}",
         html("</div>"),
     ]
+    if is_numeric and len({_key(page, answer)[1] for answer, _ in answers}) < len(answers):
+        raise Mistake(box.line, "two of this exercise's answers are the same number")
     feedback = []
     for index, (answer, reason) in enumerate(answers):
         verdict = "wrong" if answer.name == "Wrong" else "right"
@@ -134,6 +138,8 @@ def _answers(box: Container) -> list[tuple[Field, Field | None]]:
             if part.name == "Wrong" and not reason:
                 raise Mistake(part.line, 'a wrong answer needs a "Because:" after it')
             answers.append((part, reason))
+        elif following and following.name == "Because":
+            raise Mistake(following.line, 'this "Because:" follows no answer; is one misspelt?')
     return answers
 
 

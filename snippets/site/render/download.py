@@ -12,6 +12,12 @@ from snippets.site.render.compose import Composer
 from snippets.site.render.mathml import number_as_latex
 from snippets.site.run.steps import MEDIA_TYPES, Output
 
+_CODE = r"(?P<ticks>`+).*?(?P=ticks)"
+_LINK = re.compile(
+    rf"{_CODE}|\\.|(?P<signs>\$\$?).*?(?P=signs)"
+    r"|(?P<image>!?)\[(?P<words>[^\[\]]*)\]\((?P<link>[^\s()]+)\)",
+    re.DOTALL,
+)
 _METADATA = {
     "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
     "language_info": {"name": "python"},
@@ -28,7 +34,7 @@ def executed_notebook(
 
     def prose(nodes: list[Node], *, in_math: bool = False) -> str:
         written = ""
-        for node in nodes:
+        for node, following in zip(nodes, [*nodes[1:], ""], strict=False):
             match node:
                 case str():
                     written += re.sub(r"\\label\{.*?\}", "", node) if in_math else _prose(node)
@@ -39,7 +45,8 @@ def executed_notebook(
                     elif result.number is None:
                         written += f"\\text{{{result.text}}}"
                     else:
-                        written += number_as_latex(result.text).replace("−", "-")
+                        latex = number_as_latex(result.text, written, str(following))
+                        written += latex.replace("−", "-")
                 case Reference():
                     written += cite(node)
                 case Math():
@@ -52,8 +59,10 @@ def executed_notebook(
         return written
 
     def relink(found: re.Match[str]) -> str:
-        url = address(found[2])
-        return f"[{found[1]}]({url})" if url else found[1]
+        if not found["link"]:
+            return found[0]
+        url = address(found["link"])
+        return f"{found['image']}[{found['words']}]({url})" if url else found["words"]
 
     cells: list[dict[str, Any]] = []
     for cell in document.cells:
@@ -62,7 +71,7 @@ def executed_notebook(
         captions = [node.named("Caption") for node in cell.nodes if isinstance(node, Container)]
         nodes = [n for c in captions if c for n in c.nodes] if cell.block else cell.nodes
         if nodes:
-            source = re.sub(r"\[([^\[\]]*)\]\(([^\s()]*)\)", relink, prose(nodes))
+            source = _LINK.sub(relink, prose(nodes))
             cells.append({"cell_type": "markdown", "metadata": {}, "source": source})
     numbered = [cell | {"id": f"cell-{number}"} for number, cell in enumerate(cells, 1)]
     notebook = {"cells": numbered, "metadata": _METADATA, "nbformat": 4, "nbformat_minor": 5}
@@ -70,7 +79,8 @@ def executed_notebook(
 
 
 def _prose(text: str) -> str:
-    """Jupyter would show a heading's {#anchor}."""
+    """Jupyter would show a heading's {#anchor}, and take any two dollar signs for math."""
+    text = re.sub(rf"(?s){_CODE}|\$", lambda found: found[0] if found["ticks"] else r"\$", text)
     return re.sub(r"(?m) *\{ *#[\w-]+ *\}$", "", text)
 
 

@@ -17,11 +17,21 @@ _UNNUMBERED = {
 _ENVIRONMENT = re.compile(rf"\\(begin|end)\{{({'|'.join(_UNNUMBERED)})\*?\}}")
 
 
-def number_as_latex(written: str) -> str:
-    """One group, so that `10^\\val{x}` raises the whole number."""
+def number_as_latex(written: str, before: str, after: str) -> str:
+    """One group, in brackets if the LaTeX on either side would change what it means."""
     number = written.replace(",", "{,}").replace("%", r"\%").replace("_", r"\_")
     if power := re.fullmatch(r"(.*\d)[eE]\+?(−?)0*(\d+)", number):
         number = rf"{power[1]}\times10^{{{power[2]}{power[3]}}}"
+    is_negative = written.startswith("−")
+    is_base = after.lstrip().startswith(("^", "!")) and (is_negative or power)
+    # A digit or another value just before, unless it is a numerator.
+    follows_digit = re.search(r"\d\}?\s*$", before) and not re.search(
+        r"(frac|binom)[^a-z]*$", before
+    )
+    follows_factor = re.search(r"(\)|(?<![\\A-Za-z])[A-Za-z]|\\pi)\s*$", before[-40:])
+    is_in_text = re.search(r"\\text\w*\{([^{}]|\{[^{}]*\})*$", before)
+    if not is_in_text and (is_base or follows_digit or (is_negative and follows_factor)):
+        number = f"({number})"
     return f"{{{number}}}"
 
 
@@ -30,9 +40,14 @@ def to_mathml(latex: str, *, display: bool) -> str:
     """Raises ValueError for LaTeX that is wrong, or that would silently lose something."""
     if re.search(r"(?<!\\)%", latex):
         raise ValueError(r"a % would hide the rest of the line; write \%")
-    if "\\\\" in latex and "\\begin" not in latex and "\\substack" not in latex:
+    if re.search(r"\\(tag|label)\b", latex):
+        raise ValueError(
+            r"number an equation with \label{name}, where the name starts with a letter"
+        )
+    if "\\\\" in re.sub(r"(?s)\\begin\{(.*?)\}.*?\\end\{\1\}|\\substack.*", "", latex):
         raise ValueError(r"a line break \\ needs \begin{aligned} … \end{aligned} around it")
     latex = _ENVIRONMENT.sub(lambda found: f"\\{found[1]}{{{_UNNUMBERED[found[2]]}}}", latex)
+    latex = re.sub(r"\\(?:text|mbox)\{([^{}]*)\}", _text_with_math, latex)
     # The font's wide hat overhangs a single letter.
     latex = re.sub(r"\\widehat(?=\s*(\{(\\[a-zA-Z]+|\w)\}|\\[a-zA-Z]+\b(?!\{)))", r"\\hat", latex)
     try:
@@ -42,6 +57,11 @@ def to_mathml(latex: str, *, display: bool) -> str:
     # math-core splits .271 at the point and 1{,}000 at the comma.
     mathml = re.sub(r'(?<=\d)</mn><mo rspace="0">,</mo><mn>(?=\d{3})', ",", mathml)
     return mathml.replace("<mi>.</mi><mn>", "<mn>.").replace("&ApplyFunction;", "\u2061")
+
+
+def _text_with_math(found: re.Match[str]) -> str:
+    """math-core has no math inside text, so the text is cut around it."""
+    return "\\text{" + re.sub(r"(?<!\\)\$(.*?)\$", r"}\1\\text{", found[1]) + "}"
 
 
 def keep_punctuation(html: str) -> str:

@@ -35,11 +35,21 @@ class Piece:
 class Pieces:
     def __init__(self) -> None:
         self._pieces: dict[str, Piece] = {}
+        self._restored: set[str] = set()
 
     def hold(self, piece: Piece) -> str:
         mark = chr(_FIRST + len(self._pieces))
         self._pieces[mark] = piece
         return mark
+
+    def lost(self) -> list[Mistake]:
+        """What Markdown left out of the page."""
+        why = "would be missing from the page. Has its table row more cells than the heading?"
+        return [
+            Mistake(piece.line, f"{piece.source} {why}")
+            for mark, piece in self._pieces.items()
+            if piece.source and mark not in self._restored
+        ]
 
     def restore(
         self, html: str, resolve: Callable[[Reference], str], mistakes: list[Mistake]
@@ -48,6 +58,7 @@ class Pieces:
 
         def as_html(mark: str) -> str:
             piece = self._pieces.get(mark, Piece(mark))
+            self._restored.add(mark)
             try:
                 if piece.mistake:
                     raise piece.mistake
@@ -63,6 +74,7 @@ class Pieces:
 
         def as_typed(found: re.Match[str]) -> str:
             piece = self._pieces.get(found[0], Piece(source=found[0]))
+            self._restored.update(found[0], piece.html)
             if piece.is_block:
                 cause = "this is indented so far that Markdown takes it for quoted code"
                 mistakes.append(Mistake(piece.line, cause))

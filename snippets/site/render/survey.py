@@ -31,7 +31,8 @@ class Survey:
 
 
 def parse(html: str) -> Any:
-    return lxml.html.fragment_fromstring(html, create_parent="div")
+    printable = re.sub("[\x00-\x08\x0b-\x1f]", "", html)  # lxml refuses control characters
+    return lxml.html.fragment_fromstring(printable, create_parent="div")
 
 
 def survey(html: str) -> Survey:

@@ -27,6 +27,9 @@ def inline(svg: str, prefix: str, alt: str) -> str:
     opening = re.search(r"<svg\b[^>]*>", svg)
     assert opening
     body = _UNUSED.sub("", svg[opening.end() :])
+    # Swapping black and white would turn a colour scale upside down, so these keep their paper.
+    has_scale = re.search(r'<image|id="(QuadMesh|\w*ContourSet)', body)
+    colours = {} if has_scale else _THEMED
     used = dict.fromkeys(re.findall(r'(?:href="|url\()#([^")]+)', body))
     names = {name: f"{prefix}-{number}" for number, name in enumerate(used)}
 
@@ -38,7 +41,7 @@ def inline(svg: str, prefix: str, alt: str) -> str:
         tag = _UNUSED_IN_TAG.sub("", found[0].strip())
         tag = re.sub(r' id="([^"]*)"', rename_id, tag).replace("xlink:href", "href")
         tag = re.sub(r'(href="|url\()#([^")]+)', lambda m: f"{m[1]}#{names[m[2]]}", tag)
-        tag = re.sub(r"(?<=: )#[0-9a-f]{6}", lambda m: _THEMED.get(m[0], m[0]), tag)
+        tag = re.sub(r"(?<=: )#[0-9a-f]{6}", lambda m: colours.get(m[0], m[0]), tag)
         # Two decimals are finer than a pixel, except in a scale factor.
         if "scale(" not in tag and "matrix(" not in tag:
             tag = re.sub(r"(\.\d\d)\d+", r"\1", tag)
@@ -51,7 +54,7 @@ def inline(svg: str, prefix: str, alt: str) -> str:
     body = re.sub(r">−(\d{4,})(?=</text>)", lambda found: f">−{int(found[1]):,}", body)
     size = re.search(r'viewBox="[^"]*"', opening[0])
     label = alt or escape(_describe(body), quote=False).replace('"', "&quot;")
-    view = size[0] if size else ""
+    view = (size[0] if size else "") + (' style="fill: #000"' if has_scale else "")
     return f'<svg class="plot" {view} role="img" aria-label="{label}">{body.strip()}'
 
 

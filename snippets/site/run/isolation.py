@@ -1,7 +1,9 @@
 """Giving a page a clean start, and noting which files it reads."""
 
+import multiprocessing
 import os
 import random
+import re
 import sys
 import sysconfig
 from importlib.machinery import SourceFileLoader
@@ -12,9 +14,11 @@ from typing import Any
 import matplotlib as mpl
 import numpy as np
 
+from snippets.site.run.steps import Job
 from snippets.site.stamps import Stamps, stamp
 
 _PACKAGE = Path(__file__).parents[2]
+_NO_WRITING = 'code may not write into the docs folder. Just draw a figure, or print with file="…".'
 _NOT_AUTHORED = (
     *(sysconfig.get_path(name) + os.sep for name in ("stdlib", "platstdlib", "purelib", "platlib")),
     *("/dev/", "/proc/", "/sys/"),
@@ -32,20 +36,26 @@ def _style_file(project: str) -> Path:
     return own if own.is_file() else _PACKAGE / "figures" / "matplotlibrc"
 
 
-def isolate(page: str, project: str) -> Stamps:
+def isolate(job: Job) -> Stamps:
     """Prepare this process for one page. The stamps returned fill up as files are read."""
-    os.chdir(project)
-    _import_afresh(project)
-    _seed(page)
+    # As in Jupyter, a notebook runs in its own folder and can import from there.
+    folder = str(Path(job.docs, job.page).parent) if job.in_kernel else job.project
+    os.chdir(folder)
+    _import_afresh([folder, job.project])
+    _seed(job.page)
+    if sys.platform == "linux":
+        # No other way can hand a block's own functions to a process that it starts.
+        multiprocessing.set_start_method("fork", force=True)
     np.set_printoptions(legacy="1.25")  # 0.5, not np.float64(0.5)
-    inputs = _record_reads()
-    mpl.rcParams.update(mpl.rc_params_from_file(_style_file(project), use_default_template=False))
+    inputs = _record_reads(job.docs)
+    style = mpl.rc_params_from_file(_style_file(job.project), use_default_template=False)
+    mpl.rcParams.update(style)
     return inputs
 
 
-def _import_afresh(project: str) -> None:
+def _import_afresh(folders: list[str]) -> None:
     # The project's own modules win over installed ones, however MkDocs was started.
-    sys.path.insert(0, project)
+    sys.path[:0] = folders
     # Listing these folders again notes them as inputs, so that a new module is noticed.
     for folder in [f for f in sys.path_importer_cache if is_authored(f + os.sep)]:
         del sys.path_importer_cache[folder]
@@ -72,7 +82,7 @@ def _seed(page: str) -> None:
     np.random.bit_generator.randbits = entropy  # type: ignore[attr-defined]
 
 
-def _record_reads() -> Stamps:
+def _record_reads(docs: str) -> Stamps:
     inputs: Stamps = {}
     seen: set[str] = set()
 
@@ -80,10 +90,21 @@ def _record_reads() -> Stamps:
         if event not in ("open", "os.listdir", "os.scandir") or isinstance(arguments[0], int):
             return
         path = os.path.abspath(os.fsdecode(arguments[0] or "."))  # noqa: PTH100
-        if path not in seen and is_authored(path):
-            seen.add(path)
-            if event != "open" or not arguments[2] & (os.O_WRONLY | os.O_RDWR):
-                inputs[path] = stamp(path)
+        is_new = path not in seen and is_authored(path)
+        seen.add(path)
+        if event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR):
+            # The next build would publish the file, whether or not its code was still there.
+            if path.startswith(docs + os.sep):
+                raise PermissionError(_NO_WRITING)
+            inputs.pop(path, None)
+        elif is_new:
+            inputs[path] = stamp(path)
 
     sys.addaudithook(audit)
     return inputs
+
+
+def named_files(code: str) -> list[str]:
+    """Files that code mentions by name, which a C library or a child process may have read."""
+    words = dict.fromkeys(re.findall(r"[\w./\\:-]+\.\w+", code))
+    return [os.path.abspath(word) for word in words if os.path.isfile(word)]  # noqa: PTH100, PTH113

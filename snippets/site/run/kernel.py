@@ -41,14 +41,21 @@ def serve(job: Job, scratch: Path) -> None:
         (scratch / "run.pickle").write_bytes(pickle.dumps(session.run))
 
     def after_cell(outcome: Any) -> None:
+        session.note(outcome.error_before_exec or outcome.error_in_exec)
+        if not outcome.info.store_history:
+            return  # a magic such as %%capture ran its body as a cell within the cell
         sys.stdout.write(capture.take())
         index, step = steps.pop(0)
-        session.note(outcome.error_before_exec or outcome.error_in_exec)
         result = Result(shows_last_value=is_worth_showing(outcome.result))
         session.judge(step, result)
         session.run.record(index, step, result)
         evaluate_fields()
 
+    def note_traceback(exc_tuple: Any = None, *_: Any, **__: Any) -> None:
+        session.note((exc_tuple or sys.exc_info())[1])
+
+    # An error in drawing or displaying is only shown by IPython, and never fails the cell.
+    app.shell.showtraceback = note_traceback
     # IPython's own `exit` ends the kernel quietly, and its advice on exiting would hide the cause.
     app.shell.user_ns.update(exit=sys.exit, quit=sys.exit)
     warnings.filterwarnings("ignore", "To exit: use")

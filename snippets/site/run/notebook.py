@@ -14,7 +14,7 @@ from nbclient.exceptions import CellTimeoutError
 from nbconvert.preprocessors.execute import ExecutePreprocessor
 from nbformat.v4 import new_code_cell, new_notebook
 
-from snippets.site.run.steps import MEDIA_TYPES, Job, Output, Run, without_addresses
+from snippets.site.run.steps import MEDIA_TYPES, Job, Output, Run, readable
 
 # Errors are allowed through because the kernel judges them, expected ones included.
 _SETTINGS = get_nbconvert_app(execute=True, allow_errors=True).config
@@ -84,10 +84,10 @@ def _outputs(cell_outputs: list[Any], *, show_value: bool) -> list[Output]:
         if output.output_type == "stream":
             # A kernel cuts a stream wherever its timer falls.
             earlier = outputs.pop().content if outputs and outputs[-1].kind == "printed" else ""
-            outputs.append(Output("printed", without_addresses(earlier + output.text)))
+            outputs.append(Output("printed", readable(earlier + output.text)))
         elif media := next((m for m in MEDIA_TYPES if m in output.get("data", {})), None):
             is_repr = media == "text/plain" and output.output_type == "execute_result"
             if show_value or not is_repr:
-                outputs.append(Output(MEDIA_TYPES[media], without_addresses(output.data[media])))
+                outputs.append(Output(MEDIA_TYPES[media], readable(output.data[media])))
     # A bare `fig` is drawn once as the value and once as an open figure.
     return [o for i, o in enumerate(outputs) if o.kind != "svg" or o not in outputs[:i]]

@@ -3,7 +3,9 @@
 import ast
 import io
 import os
+import re
 import sys
+from collections.abc import Iterator
 from contextlib import chdir
 from multiprocessing.connection import Connection
 from types import ModuleType
@@ -14,7 +16,7 @@ from matplotlib.figure import Figure
 
 from snippets.site.run.capture import Capture
 from snippets.site.run.session import Session, is_worth_showing
-from snippets.site.run.steps import Job, Output, Result, Step, without_addresses
+from snippets.site.run.steps import MEDIA_TYPES, Job, Output, Result, Step, readable
 
 
 class _Screen:
@@ -28,9 +30,9 @@ class _Screen:
 
     def collect_text(self) -> None:
         if (printed := self._capture.take()).strip():
-            self.outputs.append(Output("printed", without_addresses(printed)))
+            self.outputs.append(Output("printed", readable(printed)))
 
-    def show(self, *_: Any, **__: Any) -> None:
+    def show(self) -> None:
         self.collect_text()
         # A block that printed its own SVG has already shown its figure.
         if not any(o.kind == "printed" and "</svg>" in o.content for o in self.outputs):
@@ -51,15 +53,25 @@ class _Screen:
         self.collect_text()
         if isinstance(value, Figure):
             self.draw(value)
+        elif rich := next(_rich_forms(value), None):
+            self.outputs.append(rich)
         elif is_worth_showing(value):
-            self.outputs.append(Output("repr", repr(value)))
+            self.outputs.append(Output("repr", readable(repr(value))))
+
+
+def _rich_forms(value: Any) -> Iterator[Output]:
+    """What an object such as a data frame would show in a notebook."""
+    for media, kind in MEDIA_TYPES.items():
+        method = getattr(type(value), f"_repr_{re.split('[/+]', media)[1]}_", None)
+        if method and isinstance(content := method(value), str):
+            yield Output(kind, content)
 
 
 def serve(job: Job, build: Connection) -> None:
     sys.modules["__main__"] = module = ModuleType("__main__")
     screen = _Screen()
     session = Session(job, vars(module))
-    plt.show = screen.show
+    plt.show = lambda *_, **__: screen.show()  # pyplot sets attributes on it, so no method will do
     for index, step in enumerate(job.steps):
         if not session.is_reached(step):
             continue

@@ -6,6 +6,7 @@ import signal
 import sys
 import tempfile
 import threading
+import time
 from collections.abc import Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -48,7 +49,7 @@ class Pool:
         # A notebook mostly waits for its kernel, so it does not take a page's turn.
         self._notebook_threads = ThreadPoolExecutor(cores)
         self._latest: dict[str, tuple[Job, Future[Run]]] = {}
-        self._workers: set[int] = set()
+        self._workers: dict[int, float] = {}  # when each started
         self._is_closed = False
 
     def submit(self, job: Job, time_limit: float) -> Future[Run]:
@@ -72,8 +73,15 @@ class Pool:
         self._is_closed = True
         for threads in (self._page_threads, self._notebook_threads):
             threads.shutdown(wait=False, cancel_futures=True)
-        for pid in list(self._workers):
+        self.stop_workers(older_than=-1)
+
+    def stop_workers(self, *, older_than: float) -> bool:
+        """Stop the workers that have run for so many seconds. True if there were any."""
+        now = time.monotonic()
+        slow = [pid for pid, start in list(self._workers.items()) if now - start > older_than]
+        for pid in slow:
             _kill_with_children(pid)
+        return bool(slow)
 
     def _run_page(self, job: Job, time_limit: float) -> Run:
         """The worker sends the number of each step as it starts, and then the run."""
@@ -102,14 +110,14 @@ class Pool:
     def _worker(self, module: str, *arguments: object) -> Iterator[BaseProcess]:
         worker = self._context.Process(target=_work, args=(module, *arguments))
         worker.start()
-        self._workers.add(worker.pid)
+        self._workers[worker.pid] = time.monotonic()
         try:
             if self._is_closed:
                 raise CancelledError
             yield worker
         finally:
             _kill_with_children(worker.pid)
-            self._workers.discard(worker.pid)
+            del self._workers[worker.pid]
             worker.join()
 
 

@@ -2,20 +2,24 @@
 
 import json
 import os
+import re
 import sys
 import threading
 import traceback
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from types import FrameType
 from typing import Any
 
+import numpy as np
+
 from snippets import notation
-from snippets.site.run.isolation import is_authored, isolate
-from snippets.site.run.steps import Job, Output, Result, Run, Step, without_addresses
+from snippets.site.run.isolation import is_authored, isolate, named_files
+from snippets.site.run.steps import Job, Output, Result, Run, Step, readable
+from snippets.site.stamps import stamp
 
 # These speak of future versions of a library, not of the numbers.
 _HARMLESS = (
@@ -39,12 +43,17 @@ class Session:
 
     def __init__(self, job: Job, namespace: dict[str, Any]) -> None:
         self.job, self.namespace = job, namespace
-        self.run = Run(inputs=isolate(job.page, job.project))
+        self.run = Run(inputs=isolate(job))
         self._incidents: list[_Incident] = []
+        self._named: set[str] = set()
         # Warnings are recorded, not raised, so that no `except` can swallow one.
         warnings.simplefilter("always")
         for category in _HARMLESS:
             warnings.simplefilter("ignore", category)
+        # Text stays text in our SVG, so it is the reader's fonts that need the glyph.
+        warnings.filterwarnings(
+            "ignore", "Glyph .* missing from font|Matplotlib currently does not"
+        )
         warnings.showwarning = self._note_warning
         threading.excepthook = lambda hook: self.note(hook.exc_value)
         sys.unraisablehook = lambda hook: self.note(hook.exc_value)
@@ -87,6 +96,9 @@ class Session:
 
     def judge(self, step: Step, result: Result) -> None:
         """Fail the result on anything unexpected, or on the absence of what was expected."""
+        # Stamped after each step, so that the page's own writing does not count as an edit.
+        self._named |= set(named_files(step.code)) - self.run.inputs.keys()
+        self.run.inputs.update({path: stamp(path) for path in self._named})
         incidents, self._incidents = self._incidents, []
         for incident in incidents:
             if step.expect not in (kind.__name__ for kind in type(incident.error).__mro__):
@@ -130,21 +142,31 @@ def _headline(error: BaseException) -> str:
     message = error.msg if isinstance(error, SyntaxError) else str(error)
     if isinstance(error, AssertionError):
         message = message or "this claim is false"
-    return without_addresses(f"{type(error).__name__}: {message}".removesuffix(": "))
+    return readable(f"{type(error).__name__}: {message}".removesuffix(": "))
 
 
 def is_worth_showing(value: Any) -> bool:
-    """False for a bare last expression that is a matplotlib artist or a mere address."""
+    """False for a bare last expression that holds a matplotlib artist, or is a mere address."""
+    leaves = list(_leaves(value))
+    if value is None or any(map(_is_artist, leaves)):
+        return False
+    return not leaves or not all(re.search(r" at 0x\w+>?$", repr(leaf)) for leaf in leaves)
+
+
+def _is_artist(value: Any) -> bool:
+    return any(kind.__module__.startswith("matplotlib") for kind in type(value).__mro__)
+
+
+def _leaves(value: Any, depth: int = 3) -> Iterator[Any]:
     if isinstance(value, dict):
         value = list(value.values())
-    elif getattr(value, "dtype", None) == "object" and hasattr(value, "flat"):
+    elif isinstance(value, np.ndarray) and value.dtype == object:
         value = list(value.flat)
-    if isinstance(value, list | tuple) and not type(value).__module__.startswith("matplotlib"):
-        return all(item is None or is_worth_showing(item) for item in value)
-    if isinstance(value, str | int | float):
-        return True
-    is_artist = any(kind.__module__.startswith("matplotlib") for kind in type(value).__mro__)
-    return not (value is None or is_artist or " at 0x" in repr(value))
+    if depth and isinstance(value, list | tuple) and not _is_artist(value):
+        for item in value:
+            yield from _leaves(item, depth - 1)
+    else:
+        yield value
 
 
 def _json(value: Any, _spec: str) -> str:

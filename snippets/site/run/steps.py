@@ -40,6 +40,7 @@ class Step:
 class Job:
     page: str
     project: str
+    docs: str
     steps: tuple[Step, ...]
     in_kernel: bool
 
@@ -93,6 +94,8 @@ class Run:
         return any(result.error for result in self.results.values())
 
 
-def without_addresses(text: str) -> str:
-    """Memory addresses mean nothing to a reader, and differ between builds."""
-    return re.sub(r"(<[^\n]*?) at 0x[0-9a-fA-F]{6,}", r"\1", text)
+def readable(text: str) -> str:
+    """Output less its memory addresses, colour codes and lines that a terminal would overwrite."""
+    text = re.sub(r" at 0x[0-9a-fA-F]{8,}|\x1b\[[0-9;]*[A-Za-z]", "", text)
+    lines = (line.rstrip("\r").rpartition("\r")[2] for line in text.split("\n"))
+    return "\n".join(lines)
