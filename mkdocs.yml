@@ -34,7 +34,8 @@ markdown_extensions:
       toc_depth: 3
       title: On this page
   - pymdownx.details
-  - pymdownx.highlight
+  - pymdownx.highlight:
+      pygments_style: bw  # the theme sets the colours, and this one is quick to load
   - pymdownx.superfences:
       preserve_tabs: true
   - pymdownx.tabbed:

@@ -108,8 +108,8 @@ def _part(sheet: "Sheet", names: dict[str, str], *, solutions: bool) -> str:
     for element in root.iter(lxml.html.etree.Element):
         for name in {"id", "for", "name", "aria-labelledby"} & set(element.attrib):
             element.set(name, f"{prefix}-{element.get(name)}")
-        if clip := element.get("clip-path"):
-            element.set("clip-path", clip.replace("#", f"#{prefix}-"))
+        for name in {"clip-path", "style"} & set(element.attrib):
+            element.set(name, element.get(name).replace("url(#", f"url(#{prefix}-"))
         if element.tag == "details":
             element.set("open", "")
         if (source := element.get("src")) and not urlsplit(source).scheme:

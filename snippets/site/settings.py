@@ -5,12 +5,13 @@ import re
 from collections.abc import Iterable, Iterator
 from datetime import date
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 from urllib.parse import urlsplit
 
 from jinja2 import Environment, FileSystemBytecodeCache
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File
+from mkdocs.theme import Theme
 
 from snippets.scaffold import starter_folder
 from snippets.site import citation
@@ -28,10 +29,31 @@ def project(config: MkDocsConfig) -> Path:
 
 def apply(config: MkDocsConfig) -> None:
     config.theme.dirs.insert(1 if config.theme.custom_dir else 0, str(THEME))
+    config.theme.get_env = lambda: _environment(config)  # type: ignore[method-assign]
     # Links are checked on the finished pages, where no flag can silence the check.
     for check in ("not_found", "unrecognized_links", "absolute_links", "anchors"):
         config.validation.links[check] = logging.DEBUG
     config.validation.nav["not_found"] = logging.DEBUG
+
+
+def _environment(config: MkDocsConfig) -> Environment:
+    env: Any = Theme.get_env(config.theme)
+    env.bytecode_cache = FileSystemBytecodeCache()
+    env.loader.list_templates = lambda: _theme_files(config)
+    return cast(Environment, env)
+
+
+def _theme_files(config: MkDocsConfig) -> list[str]:
+    """The theme's files, without a walk through Material's thousands of icons."""
+    return sorted(
+        {
+            path.relative_to(folder).as_posix()
+            for folder in map(Path, config.theme.dirs)
+            for entry in folder.glob("[!.]*")
+            for path in (entry.rglob("*") if entry.is_dir() else [entry])
+            if path.is_file()
+        }
+    )
 
 
 def is_used(file: File) -> bool:
@@ -69,7 +91,6 @@ def missing_from_nav(items: Iterable[Any], config: MkDocsConfig) -> Iterator[Pro
 
 
 def extend_templates(env: Environment, config: MkDocsConfig, *, has_pdf: bool) -> None:
-    env.bytecode_cache = FileSystemBytecodeCache()
     env.globals.update(
         has_pdf=has_pdf,
         from_folder=not config.use_directory_urls,

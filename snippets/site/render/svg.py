@@ -17,9 +17,11 @@ _THEMED = {
 }
 DOCUMENT = re.compile(r"(?:<\?xml[^>]*>\s*)(?:<!DOCTYPE[^>]*>\s*)?<svg\b.*?</svg>", re.DOTALL)
 _UNUSED = re.compile(r"<metadata>.*?</metadata>|<!--.*?-->|<defs>\s*<style.*?</defs>", re.DOTALL)
-_UNUSED_IN_TAG = re.compile(
-    r""" transform="rotate\(-0 [^)]*\)"|font-family: ([^;"]*sans-serif|'DejaVu Sans');? ?"""
-)
+_ATTRIBUTE = re.compile(r' (id|style|xlink:href|clip-path|transform|d|x|y)="([^"]*)"(?=[^<]*>)')
+_REFERENCE = re.compile(r"(?:^|(?<=url\())#([^)]+)")
+_COLOUR = re.compile(r"(?<=: )#[0-9a-f]{6}")
+_DEFAULT_FONT = re.compile(r"font-family: ([^;]*sans-serif|'DejaVu Sans');? ?")
+_FINER_THAN_A_PIXEL = re.compile(r"(?<=\.\d\d)\d+")
 
 
 def inline(svg: str, prefix: str, alt: str) -> str:
@@ -33,21 +35,21 @@ def inline(svg: str, prefix: str, alt: str) -> str:
     used = dict.fromkeys(re.findall(r'(?:href="|url\()#([^")]+)', body))
     names = {name: f"{prefix}-{number}" for number, name in enumerate(used)}
 
-    def rename_id(found: re.Match[str]) -> str:
-        name = f"{prefix}-{found[1]}" if found[1].startswith("axes_") else names.get(found[1])
-        return f' id="{name}"' if name else ""
-
     def tidy(found: re.Match[str]) -> str:
-        tag = _UNUSED_IN_TAG.sub("", found[0].strip())
-        tag = re.sub(r' id="([^"]*)"', rename_id, tag).replace("xlink:href", "href")
-        tag = re.sub(r'(href="|url\()#([^")]+)', lambda m: f"{m[1]}#{names[m[2]]}", tag)
-        tag = re.sub(r"(?<=: )#[0-9a-f]{6}", lambda m: colours.get(m[0], m[0]), tag)
-        # Two decimals are finer than a pixel, except in a scale factor.
-        if "scale(" not in tag and "matrix(" not in tag:
-            tag = re.sub(r"(\.\d\d)\d+", r"\1", tag)
-        return tag.replace(" \n", " ")
+        name, value = found.groups()
+        if name == "id":
+            is_kept = value.startswith("axes_")  # tools know a matplotlib plot by this
+            value = f"{prefix}-{value}" if is_kept else names.get(value, "")
+        elif name in ("style", "xlink:href", "clip-path"):
+            value = _COLOUR.sub(lambda m: colours.get(m[0], m[0]), _DEFAULT_FONT.sub("", value))
+            value = _REFERENCE.sub(lambda m: f"#{names[m[1]]}", value)
+        elif value.startswith("rotate(-0 "):
+            value = ""
+        elif "scale" not in value and "matrix" not in value:
+            value = _FINER_THAN_A_PIXEL.sub("", value).replace(" \n", " ")
+        return f' {name.removeprefix("xlink:")}="{value}"' if value else ""
 
-    body = re.sub(r"(?:\n *)?<[^>]+>", tidy, body)
+    body = re.sub(r"\n *(?=<)", "", _ATTRIBUTE.sub(tidy, body))
     # Tick labels follow the site's notation: 0, .25 and 1.0.
     body = re.sub(r">0\.0+(?=</text>)", ">0", body)
     body = re.sub(r">(−?)0(?=\.\d+</text>)", r">\1", body)
