@@ -23,7 +23,10 @@ def check_follows(project, name, k, n):
     assert f"k = {k:,}, n = {n:,}" in project.text("notebooks/walk-through")
     assert f"File {name}" in project.text("data")
     # A coordinate in a drawing may match by chance.
-    texts = {path: re.sub(rb"<(path|use) [^>]*>", b"", c) for path, c in project.contents().items()}
+    texts = {
+        path: re.sub(rb' (d|x|y|transform)="[^"]*"', b"", c)
+        for path, c in project.contents().items()
+    }
     assert [path for path, text in texts.items() if OLD.search(text)] == []
 
 

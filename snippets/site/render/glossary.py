@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from snippets.site.render.survey import parse
 
-_SKIPPED = r"<(?P<tag>a|h[1-6]|code|pre|summary|th|svg|math|form|script)\b.*?</(?P=tag)>|<[^>]*>"
+_SKIPPED = r"<(?P<tag>a|h[1-6]|code|pre|summary|table|svg|math|form|script)\b.*?</(?P=tag)>|<[^>]*>"
 
 
 @dataclass(frozen=True)
