@@ -41,13 +41,13 @@ def isolate(job: Job) -> Stamps:
     # As in Jupyter, a notebook runs in its own folder and can import from there.
     folder = str(Path(job.docs, job.page).parent) if job.in_kernel else job.project
     os.chdir(folder)
+    inputs = _record_reads(job.docs)
     _import_afresh([folder, job.project])
     _seed(job.page)
     if sys.platform == "linux":
         # No other way can hand a block's own functions to a process that it starts.
         multiprocessing.set_start_method("fork", force=True)
     np.set_printoptions(legacy="1.25")  # 0.5, not np.float64(0.5)
-    inputs = _record_reads(job.docs)
     style = mpl.rc_params_from_file(_style_file(job.project), use_default_template=False)
     mpl.rcParams.update(style)
     return inputs
