@@ -32,10 +32,10 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
           cache: pip
-      - name: Install R and the PDF tools
+      - name: Install R
         run: |
           sudo apt-get update
-          sudo apt-get install --yes --no-install-recommends r-base-core poppler-utils
+          sudo apt-get install --yes --no-install-recommends r-base-core
       - run: make test
 
   build:

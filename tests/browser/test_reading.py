@@ -116,7 +116,7 @@ def test_one_equation_can_be_cited_and_copied(visit):
     expect(page.locator(".cite [role=status]")).to_contain_text("equation 3.2")
     page.get_by_role("button", name="Copy APA").click()
     copied = page.evaluate("navigator.clipboard.readText()")
-    assert copied.startswith("MLE Lesson contributors. (")
+    assert "). The log-likelihood. In " in copied
     assert copied.endswith(f"{SITE_URL}lesson/log-likelihood/#equation-log-likelihood")
 
 

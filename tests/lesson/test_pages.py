@@ -70,9 +70,8 @@ def test_a_page_can_be_cited(lesson, page):
 
 def test_an_instructor_sets_the_author_in_one_place_and_no_address_is_invented(tmp_path):
     project = Project.of(tmp_path, {})
-    project.write("CITATION.cff", (ROOT / "CITATION.cff").read_bytes())
-    person = "given-names: Zoë\n    family-names: Example"
-    project.replace("CITATION.cff", "name: MLE Lesson contributors", person)
+    person = {"given-names": "Zoë", "family-names": "Example"}
+    project.write("CITATION.cff", yaml.safe_dump(RELEASE | {"authors": [person]}))
     contents = project.build().contents()
     for name in ("index.html", "citation.bib", "citation.ris", "citation.json"):
         assert b"Example" in contents[name]

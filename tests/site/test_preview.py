@@ -55,6 +55,9 @@ def test_every_kind_of_edit_shows(project):
         project.replace("snippets/bernoulli.py", "return plain(k / n)", "return plain(n / k)")
         shows("mle=4.0")
 
+        project.replace("snippets/notation.py", '"," if isinstance', '"_" if isinstance')
+        shows("n=12_280")
+
         project.write("one.conllu", "1\tme\tI\tPRON\t_\t_\t0\troot\t_\t_\n\n")
         tally = [sys.executable, "-c", "from snippets.cli import main; main()"]
         subprocess.run([*tally, "tally", "one.conllu"], cwd=project.folder, check=True)

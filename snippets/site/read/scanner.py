@@ -38,6 +38,8 @@ class Scanner:
     def scan(self, text: str, first_line: int) -> list[Node]:
         self._text = text = re.sub(r"(?m)^[ >]*\t[ >\t]*", lambda m: m[0].expandtabs(4), text)
         self._lists = Lists(text)
+        self._closed_tags = set(re.findall(r"</([\w-]+)>", text))
+        self._defined = set(re.findall(r"\[([^\[\]\n]+)\]:", text.lower()))
         self._first_line = first_line
         self._newlines = [match.start() for match in re.finditer("\n", text)]
         self._top: list[Node] = []
@@ -96,14 +98,14 @@ class Scanner:
         """<UNK>, <s> and a<b are words, which a browser would swallow as tags."""
         name = token["element"]
         closes_itself = re.compile(r"[^<>]*/>").match(self._text, token.end())
-        is_html = f"</{name}>" in self._text or name in _NEEDS_NO_END or closes_itself
+        is_html = name in self._closed_tags or name in _NEEDS_NO_END or closes_itself
         is_text = self._is_printed or name == "s" or not is_html
         self._add(token[0].replace("<", "&lt;") if is_text else token[0])
         return token.end()
 
     def _on_unresolved(self, token: re.Match[str]) -> int:
         key = token["key"] or token["note"]
-        if not (self._is_printed or f"[{key}]:" in self._text.lower()):
+        if not (self._is_printed or key.lower() in self._defined):
             cause = f'nothing defines "[{key}]:". For plain brackets, write \\[{key}].'
             raise Mistake(self._line(token.start()), cause)
         return self._on_literal(token)

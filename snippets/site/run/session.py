@@ -7,7 +7,7 @@ import sys
 import threading
 import traceback
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,7 +16,6 @@ from typing import Any
 
 import numpy as np
 
-from snippets import notation
 from snippets.site.run.isolation import is_authored, isolate, named_files
 from snippets.site.run.steps import Job, Output, Result, Run, Step, readable
 from snippets.site.stamps import stamp
@@ -77,13 +76,13 @@ class Session:
         """The result of any step but a block."""
         result = Result()
         try:
-            value = notation.plain(eval(f"({step.code}\n)", self.namespace))
+            value = eval(f"({step.code}\n)", self.namespace)
             spec = eval(f"f{step.spec!r}", self.namespace)
             if step.kind == "condition":
                 result.holds = bool(value)
             else:
-                result.text = _WRITERS[step.kind](value, spec)
-            if step.kind == "value" and not isinstance(value, str | bool):
+                result.text = _written(step.kind, value, spec)
+            if step.kind == "value" and _is_number(value):
                 with suppress(OverflowError):
                     result.number = float(value)
         except BaseException as error:
@@ -169,18 +168,17 @@ def _leaves(value: Any, depth: int = 3) -> Iterator[Any]:
         yield value
 
 
-def _json(value: Any, _spec: str) -> str:
-    return json.dumps(value, default=notation.plain, allow_nan=False, separators=(",", ":"))
+def _is_number(value: Any) -> bool:
+    # numpy takes fractions, decimals and huge integers for objects.
+    return np.asarray(value).dtype.kind in "iufO"
 
 
-def _literals(variables: dict[str, Any], _spec: str) -> str:
-    plain = json.loads(_json(variables, ""))
-    return "\n".join(f"{name} = {value!r}" for name, value in plain.items())
+def _written(kind: str, value: Any, spec: str) -> str:
+    from snippets import notation  # afresh, like the rest of the lesson's library
 
-
-_WRITERS: dict[str, Callable[[Any, str], str]] = {
-    "value": notation.written,
-    "r value": notation.as_r,
-    "data": _json,
-    "literals": _literals,
-}
+    if kind in ("value", "r value"):
+        return (notation.written if kind == "value" else notation.as_r)(value, spec)
+    data = json.dumps(value, default=notation.plain, allow_nan=False, separators=(",", ":"))
+    if kind == "literals":
+        return "\n".join(f"{name} = {plain!r}" for name, plain in json.loads(data).items())
+    return data
