@@ -9,6 +9,7 @@ from typing import NamedTuple
 from snippets.corpus import heuristic, reader
 from snippets.corpus.provenance import KNOWN_FILES, Source
 from snippets.corpus.reader import DEPREL, FEATS, FORM, ID, UPOS, CorpusError, File, Watcher
+from snippets.corpus.rules import Heuristic
 
 
 class Counts(NamedTuple):
@@ -49,7 +50,7 @@ def tally_file(file: File, watch: Watcher | None = None) -> Tally:
         if watch:
             watch(data)
 
-    forms = frozenset(heuristic.FORMS)
+    label_of = Heuristic().label
     kinds: Counter[tuple[str, str, str, str, str]] = Counter()
     labels: list[int] = []
     per_sentence: list[int] = []
@@ -60,10 +61,10 @@ def tally_file(file: File, watch: Watcher | None = None) -> Tally:
         documents.add(document)
         if word[ID] == "1":
             per_sentence.append(0)
-        if word[FORM].lower() in forms:
+        if (label := label_of(word)) is not None:
             case = dict(reader.features(word[FEATS])).get("Case", "")
             kinds[document, word[FORM], word[UPOS], word[DEPREL], case] += 1
-            labels.append(heuristic.label(word[FORM], word[DEPREL]))
+            labels.append(label)
             per_sentence[-1] += 1
 
     rows = tuple(

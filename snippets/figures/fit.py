@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from snippets import bernoulli, intervals
 from snippets._atomic import write_atomically
 from snippets._text import printable
+from snippets.figures.style import STYLE_FILE
 from snippets.fit import Fit
 from snippets.report import decimals, percent
 
@@ -32,7 +33,7 @@ def save(fit: Fit, path: str | Path) -> None:
     path = Path(path)
     check_format(path)
     suffix, image = path.suffix.lower(), io.BytesIO()
-    with matplotlib.rc_context(fname=Path(__file__).with_name("matplotlibrc")):
+    with matplotlib.rc_context(fname=STYLE_FILE):
         figure = groups(fit) if fit.groups else curve(fit)
         figure.savefig(image, format=suffix[1:], dpi=200, metadata=_METADATA[suffix])
     write_atomically(path, image.getvalue())

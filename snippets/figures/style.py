@@ -13,6 +13,7 @@ from snippets.notation import written
 
 CURVE, ESTIMATE, RIVAL, FAINT = "C0", "C1", "C2", "C3"
 WIDTH = 5.2
+STYLE_FILE = Path(__file__).with_name("matplotlibrc")
 _Arguments = ParamSpec("_Arguments")
 
 
@@ -22,7 +23,7 @@ def styled(draw: Callable[_Arguments, Figure]) -> Callable[_Arguments, Figure]:
     @wraps(draw)
     def in_style(*args: _Arguments.args, **kwargs: _Arguments.kwargs) -> Figure:
         layout: Any = {"figure.constrained_layout.use": True}
-        with mpl.rc_context(layout, Path(__file__).with_name("matplotlibrc")):
+        with mpl.rc_context(layout, STYLE_FILE):
             return draw(*args, **kwargs)
 
     return in_style

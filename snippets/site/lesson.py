@@ -51,7 +51,7 @@ class Lesson:
         before = self._items, self._glossary
         stated: dict[str, str] = {}
         for sheet in self.in_order:
-            if number := str(sheet.document.meta.get("number", "")):
+            if number := sheet.number:
                 if cause := numbering.check_page_number(number, stated.values()):
                     sheet.mistakes.append(Mistake(sheet.document.line_of("number:"), cause))
                 stated[sheet.url] = number
@@ -59,7 +59,6 @@ class Lesson:
         numbers = numbering.page_numbers(stated, needing)
         self._items, self._glossary = {}, Glossary()
         for sheet in self.in_order:
-            sheet.number = stated.get(sheet.url, "")
             labels = sheet.composer.labels
             sheet.items = numbering.number_items(sheet.url, numbers.get(sheet.url, ""), labels)
             for item in sheet.items:
@@ -83,7 +82,7 @@ class Lesson:
 
     def context(self, sheet: Sheet | None) -> dict[str, Any]:
         """What the templates need beyond MkDocs' own context."""
-        context: dict[str, Any] = {"sheet": sheet, "sheets": self.sheets, "release": self.release}
+        context: dict[str, Any] = {"sheet": sheet, "release": self.release}
         if sheet:
             record = self.record(sheet)
             context |= {"styles": citation.styled(record), "head_tags": citation.head_tags(record)}

@@ -18,7 +18,7 @@ from watchdog.events import FileModifiedEvent
 from snippets.site import settings
 from snippets.site.problems import Problem, report
 from snippets.site.run.pool import is_current
-from snippets.site.stamps import Stamps, changed, stamp_trees
+from snippets.site.stamps import Stamps, changed, stamp, stamp_trees
 
 if TYPE_CHECKING:
     from snippets.site.plugin import SnippetsPlugin
@@ -79,7 +79,7 @@ class Preview:
 
     def _changes(self) -> Stamps:
         expected = {pair for stamps in (self._sources, *self._inputs) for pair in stamps.items()}
-        return {path: now for pair in expected for path, now in changed(dict([pair])).items()}
+        return {path: now for path, then in expected if (now := stamp(path)) != then}
 
     def _overtake(self) -> None:
         """The author who mends an endless loop should not wait for its time limit."""
@@ -117,8 +117,8 @@ class Preview:
         lesson.finish(sheets)
         retitled = menu != [(sheet.title, sheet.number) for sheet in lesson.in_order]
         if renumbered or retitled or self._shows_error:
+            lesson.finish([sheet for sheet in lesson.in_order if sheet not in sheets])
             sheets = lesson.in_order
-            lesson.finish(sheets)
         pages = [sheet.file for sheet in lesson.in_order]
         for sheet in sheets:
             is_draft = sheet.file.inclusion.is_excluded()

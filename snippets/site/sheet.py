@@ -46,7 +46,8 @@ class Sheet:
         # Early mistakes stand until the page is read again; late ones are found at each finish.
         self.mistakes: list[Mistake] = list(document.mistakes)
         self.late_mistakes: list[Mistake] = []
-        self.skeleton = self.title = self.number = ""
+        self.number = str(document.meta.get("number", ""))
+        self.skeleton = self.title = ""
         self.items: list[numbering.Item] = []
         self.survey = Survey()
         self.written: set[str] = set()

@@ -2,7 +2,6 @@
 
 import hashlib
 import io
-import os
 import string
 from contextlib import suppress
 from importlib.metadata import distribution, version
@@ -10,6 +9,8 @@ from pathlib import Path
 from unicodedata import lookup, name
 
 from platformdirs import user_cache_path
+
+from snippets._atomic import write_atomically
 
 _FONT = "ziamath/fonts/STIXTwoMath-Regular.ttf"
 # Always there, so that a new number or root never needs a new font.
@@ -27,9 +28,7 @@ def math_font(glyphs: set[str]) -> bytes:
     font = _cut(text)
     with suppress(OSError):
         cached.parent.mkdir(parents=True, exist_ok=True)
-        partial = cached.with_suffix(f".{os.getpid()}")
-        partial.write_bytes(font)
-        partial.replace(cached)
+        write_atomically(cached, font)
     return font
 
 

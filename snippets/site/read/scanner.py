@@ -65,9 +65,9 @@ class Scanner:
 
     def block(self, code: str, line: int, indent: str, options: dict[str, Any]) -> Block:
         """A block whose code starts on `line`."""
-        step = Step("block", code, line, "", options["expect"], options["workdir"] or "")
-        index = self.add_step(replace(step, width=options["width"]))
-        return Block(line, indent, code, options, index)
+        expect, workdir, width = options["expect"], options["workdir"] or "", options["width"]
+        step = Step("block", code, line, expect=expect, workdir=workdir, width=width)
+        return Block(line, indent, code, options, self.add_step(step))
 
     @property
     def _nodes(self) -> list[Node]:

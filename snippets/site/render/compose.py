@@ -23,7 +23,6 @@ from snippets.site.run.steps import Output, Result
 class Label:
     name: str
     kind: str
-    line: int
 
 
 @dataclass
@@ -74,7 +73,7 @@ class Composer:
 
     def number(self, kind: str, name: str, line: int) -> str:
         """Declare a label. Its number comes later, when the whole site is known."""
-        self.labels.append(Label(name, kind, line))
+        self.labels.append(Label(name, kind))
         return self.pieces.hold(Piece(reference=Reference(line, "", "ref", name)))
 
     def _value(self, value: Value) -> str:

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Callable
 from html import escape
+from itertools import count
 from typing import Any
 
 from snippets.site.read.document import Cell, Document
@@ -65,9 +66,10 @@ def executed_notebook(
         return f"{found['image']}[{found['words']}]({url})" if url else found["words"]
 
     cells: list[dict[str, Any]] = []
+    executions = count(1)
     for cell in document.cells:
         if cell.block:
-            cells.append(_code_cell(cell, page, 1 + sum("outputs" in c for c in cells)))
+            cells.append(_code_cell(cell, page, next(executions)))
         captions = [node.named("Caption") for node in cell.nodes if isinstance(node, Container)]
         nodes = [n for c in captions if c for n in c.nodes] if cell.block else cell.nodes
         if nodes:

@@ -1,4 +1,4 @@
-"""A notebook's Jupyter kernel. It is forked from a warm worker, so it starts in a moment."""
+"""A notebook's worker, which is a Jupyter kernel."""
 
 import os
 import pickle
