@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
 from html import escape
 from pathlib import Path
@@ -49,6 +49,8 @@ class Sheet:
         self.number = str(document.meta.get("number", ""))
         self.skeleton = self.title = ""
         self.items: list[numbering.Item] = []
+        # Kept with their pieces still out, since a later finish may bring new numbers.
+        self._headings: list[tuple[AnchorLink, str]] = []
         self.survey = Survey()
         self.written: set[str] = set()
 
@@ -93,6 +95,7 @@ class Sheet:
         except Exception as error:
             self.mistakes.append(Mistake(1, f"Markdown cannot read this page: {error}"))
             self.page.content = ""
+        self._headings = list(_headings(self.page.toc))
 
     def finish(self, items: dict[str, list[numbering.Item]], glossary: Glossary) -> None:
         """Fill in what depends on other pages, and put the pieces back."""
@@ -103,11 +106,6 @@ class Sheet:
         def resolve(reference: Reference) -> str:
             return numbering.link(reference, self.url, items)
 
-        def retitle(entries: Iterable[AnchorLink]) -> None:
-            for entry in entries:
-                entry.title = escape(plain_text(restore(entry.title)), quote=False)
-                retitle(entry.children)
-
         self.late_mistakes = []
         html = style_tables(self.skeleton)
         page, meta = self.page, self.document.meta
@@ -116,7 +114,8 @@ class Sheet:
         page.content = keep_punctuation(restore(html))
         self.late_mistakes += [] if self.problems else self.composer.pieces.lost()
         self.survey = survey(page.content)
-        retitle(page.toc)
+        for entry, title in self._headings:
+            entry.title = escape(plain_text(restore(title)), quote=False)
         heading = next((entry.title for entry in page.toc if entry.level == 1), None)
         self.title = meta.get("title") or plain_text(heading or escape(self.file.name.title()))
         # Themes write these into the page as they are.
@@ -141,3 +140,9 @@ class Sheet:
             return plain_text(numbering.link(reference, self.url, items))
 
         return executed_notebook(self.document, self.composer, cite, address)
+
+
+def _headings(entries: Iterable[AnchorLink]) -> Iterator[tuple[AnchorLink, str]]:
+    for entry in entries:
+        yield entry, entry.title
+        yield from _headings(entry.children)

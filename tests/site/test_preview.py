@@ -126,3 +126,13 @@ def test_mending_an_endless_loop_does_not_wait_for_its_time_limit(tmp_path):
             time.sleep(0.05)
         project.write("docs/index.md", "mended")
         shows("mended")
+
+
+def test_a_renumbered_item_changes_in_the_title_and_contents_that_cite_it(tmp_path):
+    headings = "# On \\eqref{b}\n\n## More on \\eqref{b}"
+    project = Project.of(tmp_path, {"index.md": headings, "math.md": "$$b \\label{b}$$"})
+    with serving(project) as shows:
+        shows("(1.1)")
+        project.write("docs/math.md", "$$a \\label{a}$$\n\n$$b \\label{b}$$")
+        assert "(1.1)" not in shows("(1.2)")
+        assert "On (1.1)" not in shows("On (1.2)", "math/")

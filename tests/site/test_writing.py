@@ -154,6 +154,8 @@ PAGES = {f"{name}.md": source for name, (source, _) in READS.items()} | {
     "in/magic.py": "# %%\nx = open('beside.txt').read()\n# %%\n%%capture\nprint(x)\n"
     "# %% [markdown]\n# \\val{x}\n# %%\nx = 2\n"
     "# %% [markdown]\n# \\val{x} $E[X](1-p)$ `f[0](x)` \\$5\n",
+    "maybe.md": f"---\nnumber: 9\n---\n::: figure f\n::: if True\n{block(PLOT)}:::\n"
+    "Alt: A rising line.\nCaption: C\n:::",
     "plain.py": "print('not a notebook')",
 }
 
@@ -261,3 +263,7 @@ def test_a_notebooks_download_is_executed_and_stands_alone(project):
 
 def test_a_single_plain_page_builds(tmp_path):
     assert Project.of(tmp_path, {"index.md": "Hello"}).build().text().endswith("Hello")
+
+
+def test_a_plot_under_a_condition_keeps_its_text_alternative(project):
+    assert project.article("maybe").xpath(".//figure/svg/@aria-label") == ["A rising line."]

@@ -1,6 +1,7 @@
 """Writing a page's results into its Markdown."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from html import escape
 from pathlib import Path
@@ -41,7 +42,7 @@ class Composer:
 
     def markdown(self, nodes: list[Node]) -> str:
         written = []
-        for node in nodes:
+        for node in self.unconditional(nodes):
             match node:
                 case str():
                     written.append(node)
@@ -56,11 +57,17 @@ class Composer:
                 case Block():
                     code, pictures = self.block(node)
                     written.append(apart([code, *pictures], node.indent))
-                case Container(kind="if"):
-                    written.append(self.markdown(self.chosen(node)))
                 case Container():
                     written.append(apart(container(self, node), node.indent) + "\n")
         return "".join(written)
+
+    def unconditional(self, nodes: list[Node]) -> Iterator[Node]:
+        """The nodes, with each `::: if` replaced by its chosen branch."""
+        for node in nodes:
+            if isinstance(node, Container) and node.kind == "if":
+                yield from self.unconditional(self.chosen(node))
+            else:
+                yield node
 
     def chosen(self, condition: Container) -> list[Node]:
         first, *rest = condition.fields

@@ -50,7 +50,7 @@ def _figure(page: "Composer", box: Container) -> list[str]:
     """The code comes first, outside the <figure>, which holds the picture and its caption."""
     alt = escape(" ".join(_text(page, box, _required(box, "Alt").nodes).split()))
     code, inside, plots_before = [], [], page.plot_count
-    for node in box.fields[0].nodes:
+    for node in page.unconditional(box.fields[0].nodes):
         if isinstance(node, Block):
             source, pictures = page.block(node, alt)
             code.append(source)
