@@ -9,7 +9,7 @@ from pathlib import Path
 
 import lxml.html
 
-from snippets.site.render.survey import plain_text
+from snippets.site.text import plain_text
 
 ROOT = Path(__file__).parents[1]
 MKDOCS = str(Path(sys.executable).with_name("mkdocs"))

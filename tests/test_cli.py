@@ -8,7 +8,8 @@ import pytest
 from click.testing import CliRunner
 from scipy import stats
 
-from snippets.cli import LONG_FILE_BYTES, main
+from snippets.cli import main
+from snippets.cli.shared import LONG_FILE_BYTES
 from snippets.corpus import store
 from tests.reference_values import REFERENCE, K, N, close
 from tests.treebanks import ENGLISH, UNMARKED, word, write

@@ -10,7 +10,6 @@ import sys
 import tempfile
 from fnmatch import fnmatch
 from pathlib import Path
-from typing import TYPE_CHECKING
 from urllib.parse import urljoin, urlsplit
 
 import lxml.html
@@ -19,11 +18,9 @@ from jinja2 import Environment
 from mkdocs.exceptions import PluginError
 from pypdf import PdfReader, PdfWriter
 
-from snippets.site.render.survey import parse
-
-if TYPE_CHECKING:
-    from snippets.site.lesson import Lesson
-    from snippets.site.sheet import Sheet
+from snippets.site import citing
+from snippets.site.finished import FinishedPage, FinishedSite
+from snippets.site.text import parse
 
 _BROWSERS = (
     *("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "msedge"),
@@ -66,42 +63,46 @@ def export(config_file: Path, output: Path, *, solutions: bool) -> None:
         shutil.copyfile(handout, output)
 
 
-def write_handouts(lesson: "Lesson", env: Environment, skips: list[str]) -> None:
+def write_handouts(site: FinishedSite, env: Environment, skips: list[str]) -> None:
     """Write the handout into the site, with and without its solutions."""
-    sheets = [s for s in lesson.in_order if not any(fnmatch(s.file.src_uri, p) for p in skips)]
-    if not sheets:
+    pages = [s for s in site.pages if not any(fnmatch(s.source, p) for p in skips)]
+    if not pages:
         raise PluginError("handout_skips leaves no page for the handout.")
-    names = {sheet.file.dest_uri: f"part{number}" for number, sheet in enumerate(sheets)}
-    site = Path(lesson.config.site_dir)
-    page = site / "handout-source.html"
+    names = {page.path: f"part{number}" for number, page in enumerate(pages)}
+    folder = site.folder
+    source = folder / "handout-source.html"
     for solutions in (False, True):
         parts = [
-            (names[sheet.file.dest_uri], sheet, _part(sheet, names, solutions=solutions))
-            for sheet in sheets
+            (names[page.path], page, _part(page, names, solutions=solutions)) for page in pages
         ]
-        context = lesson.context(sheets[0]) | {"config": lesson.config, "solutions": solutions}
-        stylesheet = next(site.glob("assets/stylesheets/main.*.css")).relative_to(site).as_posix()
+        context = citing.context(pages[0], site.config, site.release) | {
+            "config": site.config,
+            "solutions": solutions,
+        }
+        stylesheet = (
+            next(folder.glob("assets/stylesheets/main.*.css")).relative_to(folder).as_posix()
+        )
         # The first printing finds where each part starts, and the second puts that in the contents.
         starts: dict[str, int] = {}
         for _ in range(2):
             template = env.get_template("handout.html")
             html = template.render(context, parts=parts, starts=starts, stylesheet=stylesheet)
-            page.write_text(html, "utf-8")
-            pdf = _print(page)
+            source.write_text(html, "utf-8")
+            pdf = _print(source)
             starts = {
                 name.lstrip("/"): (pdf.get_destination_page_number(destination) or 0) + 1
                 for name, destination in pdf.named_destinations.items()
             }
         writer = PdfWriter(clone_from=pdf)
-        writer.metadata = {"/Title": lesson.config.site_name}  # drops the time of printing
-        writer.write(site / _file_name(solutions=solutions))
-    page.unlink()
+        writer.metadata = {"/Title": site.config.site_name}  # drops the time of printing
+        writer.write(folder / _file_name(solutions=solutions))
+    source.unlink()
 
 
-def _part(sheet: "Sheet", names: dict[str, str], *, solutions: bool) -> str:
+def _part(page: FinishedPage, names: dict[str, str], *, solutions: bool) -> str:
     """A page's content, with ids and links made to work inside one document."""
-    prefix = names[sheet.file.dest_uri]
-    root = parse(sheet.page.content or "")
+    prefix = names[page.path]
+    root = parse(page.html)
     unwanted = ".//*[@class='explorer'] | .//*[@data-verdict] | .//a[@class='download']"
     for element in root.xpath(unwanted + ("" if solutions else " | .//*[@class='solution']")):
         element.drop_tree()
@@ -113,20 +114,20 @@ def _part(sheet: "Sheet", names: dict[str, str], *, solutions: bool) -> str:
         if element.tag == "details":
             element.set("open", "")
         if (source := element.get("src")) and not urlsplit(source).scheme:
-            element.set("src", posixpath.normpath(f"{sheet.file.dest_uri}/../{source}"))
-        if (link := element.attrib.pop("href", None)) and (new := _relink(link, sheet, names)):
+            element.set("src", posixpath.normpath(f"{page.path}/../{source}"))
+        if (link := element.attrib.pop("href", None)) and (new := _relink(link, page, names)):
             element.set("href", new)
     return str(lxml.html.tostring(root, encoding="unicode"))
 
 
-def _relink(link: str, sheet: "Sheet", names: dict[str, str]) -> str | None:
+def _relink(link: str, page: FinishedPage, names: dict[str, str]) -> str | None:
     parts = urlsplit(link)
     if parts.scheme:
         return link
-    path = re.sub(r"/$", "/index.html", urljoin(f"/{sheet.file.dest_uri}", parts.path))[1:]
+    path = re.sub(r"/$", "/index.html", urljoin(f"/{page.path}", parts.path))[1:]
     if path in names:
         return f"#{names[path]}-{parts.fragment}".removesuffix("-")
-    return urljoin(sheet.page.canonical_url, link) if sheet.page.canonical_url else None
+    return urljoin(page.canonical_url, link) if page.canonical_url else None
 
 
 def _print(page: Path) -> PdfReader:

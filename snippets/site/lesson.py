@@ -11,12 +11,12 @@ from mkdocs.structure.files import Files
 from mkdocs.structure.nav import Navigation
 from mkdocs.utils import write_file
 
-from snippets.site import citation
+from snippets.site import citation, citing
+from snippets.site.finished import FinishedSite, Item
 from snippets.site.problems import Mistake, Problem
-from snippets.site.publish import offline
 from snippets.site.publish.font import math_font
 from snippets.site.publish.links import link_mistakes
-from snippets.site.publish.search import search_index
+from snippets.site.publish.search import search_files
 from snippets.site.render import numbering
 from snippets.site.render.glossary import Glossary
 from snippets.site.sheet import Sheet
@@ -28,7 +28,7 @@ class Lesson:
         self.sheets: dict[str, Sheet] = {}
         self.nav = Navigation([], [])
         self.general_problems: list[Problem] = []
-        self._items: dict[str, list[numbering.Item]] = {}
+        self._items: dict[str, list[Item]] = {}
         self._glossary = Glossary()
         self._glyphs: set[str] | None = None
 
@@ -74,34 +74,28 @@ class Lesson:
             sheet.finish(self._items, self._glossary)
             sheet.page.update_date = date.isoformat()
 
-    def record(self, sheet: Sheet) -> citation.Record:
-        site, language = self.config.site_name, self.config.theme.get("language") or "en"
-        title = site if sheet.page.is_homepage else sheet.title
-        slug = sheet.folder.strip("/")
-        return citation.Record(self.release, title, site, sheet.page.canonical_url, slug, language)
+    @property
+    def finished(self) -> FinishedSite:
+        return FinishedSite(self.config, self.release, [s.finished for s in self.in_order])
 
     def context(self, sheet: Sheet | None) -> dict[str, Any]:
         """What the templates need beyond MkDocs' own context."""
-        context: dict[str, Any] = {"sheet": sheet, "release": self.release}
-        if sheet:
-            record = self.record(sheet)
-            context |= {"styles": citation.styled(record), "head_tags": citation.head_tags(record)}
-        return context
+        about = sheet.finished if sheet else None
+        return {"about": about} | citing.context(about, self.config, self.release)
 
     def write_files(self, sheets: list[Sheet]) -> None:
         """Write these sheets' own files, and those that all pages share."""
         files: dict[str, str] = {}
         site_url = self.config.site_url or ""
         for sheet in sheets:
-            own = citation.files(self.record(sheet)) | sheet.composer.files
+            own = citing.page_files(sheet.finished, self.config, self.release)
+            own |= sheet.composer.files
             if sheet.document.is_notebook:
                 own[f"{sheet.file.name}.ipynb"] = sheet.download(self._items, self.files, site_url)
             files |= {sheet.folder + name: text for name, text in own.items()}
             sheet.written = {sheet.folder + name for name in own}
         site = Path(self.config.site_dir)
-        files["search/search_index.json"] = index = search_index(self.in_order)
-        if not self.config.use_directory_urls:
-            files |= offline.search_scripts(index, site)
+        files |= search_files(self.finished)
         for name, text in files.items():
             write_file(text.encode(), str(site / name))
         glyphs = {glyph for sheet in self.sheets.values() for glyph in sheet.survey.glyphs}

@@ -20,7 +20,7 @@ from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 from mkdocs.utils import CountHandler, clean_directory
 
-from snippets.site import settings
+from snippets.site import citing, settings
 from snippets.site.lesson import Lesson
 from snippets.site.preview import Preview
 from snippets.site.problems import Problem, report
@@ -85,7 +85,7 @@ class SnippetsPlugin(BasePlugin[Options]):
         # Notebooks finish last, so the other pages are rendered while they run.
         files = Files(sorted(files, key=lambda file: isinstance(file, _NotebookFile)))
         set_exclusions(files, config)
-        release, problems = settings.release(config)
+        release, problems = citing.release(config)
         self.lesson = Lesson(config, files, release)
         self.lesson.general_problems += problems
         drafts = self._preview is not None
@@ -149,7 +149,7 @@ class SnippetsPlugin(BasePlugin[Options]):
         if self._exports_pdf:
             from snippets.site.handout import write_handouts
 
-            write_handouts(self.lesson, self.env, self.config.handout_skips)
+            write_handouts(self.lesson.finished, self.env, self.config.handout_skips)
         assert self._staging
         self._staging.publish()
         config.site_dir = str(self._staging.site)

@@ -15,7 +15,7 @@ from mkdocs.livereload import LiveReloadServer
 from mkdocs.utils import write_file
 from watchdog.events import FileModifiedEvent
 
-from snippets.site import settings
+from snippets.site import citing, settings
 from snippets.site.problems import Problem, report
 from snippets.site.run.pool import is_current
 from snippets.site.stamps import Stamps, changed, stamp, stamp_trees
@@ -45,7 +45,7 @@ class Preview:
         self._roots = [
             config.docs_dir,
             config.config_file_path,
-            str(settings.citation_file(config)),
+            str(citing.citation_file(config)),
             config.theme.custom_dir or str(settings.THEME),
             *config.watch,
         ]
@@ -75,7 +75,7 @@ class Preview:
         server.build_delay = 0.01
         server.observer = _Watcher(self._changes, self._overtake)  # type: ignore[assignment]
         # The server's own watches went to its old observer; this one goes to the new.
-        server.watch(str(settings.citation_file(config)))
+        server.watch(str(citing.citation_file(config)))
 
     def _changes(self) -> Stamps:
         expected = {pair for stamps in (self._sources, *self._inputs) for pair in stamps.items()}

@@ -3,7 +3,6 @@
 import logging
 import re
 from collections.abc import Iterable, Iterator
-from datetime import date
 from pathlib import Path
 from typing import Any, cast
 from urllib.parse import urlsplit
@@ -13,8 +12,6 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File
 from mkdocs.theme import Theme
 
-from snippets.scaffold import starter_folder
-from snippets.site import citation
 from snippets.site.problems import Problem
 from snippets.site.publish.offline import module_as_url
 
@@ -59,26 +56,6 @@ def _theme_files(config: MkDocsConfig) -> list[str]:
 def is_used(file: File) -> bool:
     from_material = Path(file.src_dir or "").parts[-2:] == ("material", "templates")
     return not (from_material and _UNUSED.match(file.src_uri))
-
-
-def citation_file(config: MkDocsConfig) -> Path:
-    return project(config) / "CITATION.cff"
-
-
-def release(config: MkDocsConfig) -> tuple[citation.Release, list[Problem]]:
-    """The project's own authors, version and date, or else the package's."""
-    problems = []
-    if config.site_author:
-        problems.append(Problem("mkdocs.yml", "set the authors in CITATION.cff, not site_author"))
-    if citation_file(config).exists():
-        try:
-            return citation.read_release(citation_file(config)), problems
-        except ValueError as error:
-            problems.append(Problem("CITATION.cff", str(error)))
-    if problems:
-        # The build is going to fail, and until then needs some release.
-        return citation.Release((), "", date.min), problems
-    return citation.read_release(starter_folder() / "CITATION.cff"), problems
 
 
 def missing_from_nav(items: Iterable[Any], config: MkDocsConfig) -> Iterator[Problem]:

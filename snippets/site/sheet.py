@@ -14,6 +14,7 @@ from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import AnchorLink
 from mkdocs.utils import get_relative_url
 
+from snippets.site.finished import FinishedPage, Item
 from snippets.site.problems import Mistake, Problem
 from snippets.site.read.document import read_document
 from snippets.site.read.nodes import Reference
@@ -22,9 +23,10 @@ from snippets.site.render.compose import Composer, style_tables
 from snippets.site.render.download import executed_notebook
 from snippets.site.render.glossary import Glossary
 from snippets.site.render.mathml import keep_punctuation
-from snippets.site.render.survey import Survey, plain_text, survey
+from snippets.site.render.survey import Survey, survey
 from snippets.site.run.pool import Pool
 from snippets.site.run.steps import Job, Run
+from snippets.site.text import plain_text
 
 
 class Sheet:
@@ -48,7 +50,7 @@ class Sheet:
         self.late_mistakes: list[Mistake] = []
         self.number = str(document.meta.get("number", ""))
         self.skeleton = self.title = ""
-        self.items: list[numbering.Item] = []
+        self.items: list[Item] = []
         # Kept with their pieces still out, since a later finish may bring new numbers.
         self._headings: list[tuple[AnchorLink, str]] = []
         self.survey = Survey()
@@ -71,6 +73,27 @@ class Sheet:
     def problems(self) -> list[Problem]:
         mistakes = sorted([*self.mistakes, *self.late_mistakes], key=lambda m: m.line)
         return list(dict.fromkeys(map(self.document.problem, mistakes)))
+
+    @property
+    def finished(self) -> FinishedPage:
+        return FinishedPage(
+            self.file.src_uri,
+            self.file.dest_uri,
+            self.url,
+            self.page.canonical_url,
+            self.folder,
+            self.files_url,
+            self.page.is_homepage,
+            self.document.is_notebook,
+            self.title,
+            self.number,
+            self.document.meta,
+            self.page.content or "",
+            bool(self.survey.glyphs),
+            self.items,
+            self.composer.code,
+            self.composer.explorers,
+        )
 
     def compose(self) -> str:
         """Wait for the results, and return Markdown with the pieces held out of it."""
@@ -97,7 +120,7 @@ class Sheet:
             self.page.content = ""
         self._headings = list(_headings(self.page.toc))
 
-    def finish(self, items: dict[str, list[numbering.Item]], glossary: Glossary) -> None:
+    def finish(self, items: dict[str, list[Item]], glossary: Glossary) -> None:
         """Fill in what depends on other pages, and put the pieces back."""
 
         def restore(html: str) -> str:
@@ -123,7 +146,7 @@ class Sheet:
         if "description" in meta:
             page.meta["description"] = escape(str(meta["description"]))
 
-    def download(self, items: dict[str, list[numbering.Item]], files: Files, site_url: str) -> str:
+    def download(self, items: dict[str, list[Item]], files: Files, site_url: str) -> str:
         """A notebook, executed, with links that work away from the site."""
 
         def address(link: str) -> str | None:

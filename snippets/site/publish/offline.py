@@ -1,6 +1,5 @@
 """What a site needs in order to work from a folder, where browsers refuse to load modules."""
 
-import json
 import re
 from base64 import b64encode
 from pathlib import Path
@@ -14,12 +13,3 @@ def module_as_url(path: Path) -> str:
         path.read_text("utf-8-sig"),
     )
     return f"data:text/javascript;charset=utf-8;base64,{b64encode(source.encode()).decode()}"
-
-
-def search_scripts(index: str, site: Path) -> dict[str, str]:
-    """Material's search index and worker, as scripts that a page may include."""
-    worker = next(site.glob("assets/javascripts/workers/search.*.js")).read_text("utf-8")
-    return {
-        "search/search_index.js": f"var __index = {index}",
-        "search/worker.js": f"var searchWorkerSource = {json.dumps(worker)}",
-    }

@@ -9,6 +9,7 @@ from textwrap import indent
 
 from markdown_exec import add_source, code_block, tabbed
 
+from snippets.site.finished import Code
 from snippets.site.problems import Mistake
 from snippets.site.read.nodes import Block, Container, Math, Node, Reference, Value
 from snippets.site.read.patterns import LABEL
@@ -38,6 +39,7 @@ class Composer:
     labels: list[Label] = field(default_factory=list)
     files: dict[str, str] = field(default_factory=dict)
     explorers: list[str] = field(default_factory=list)
+    code: list[Code] = field(default_factory=list)
     plot_count: int = 0
 
     def markdown(self, nodes: list[Node]) -> str:
@@ -158,11 +160,16 @@ class Composer:
                 tabs=options["tabs"],
                 **options["extra"],
             )
-        if block.r_code is not None:
-            r_code = code_block("r", self._r_code(block.r_code))
-            result = tabbed(("Python", result), ("R", r_code))
-        # The empty piece keeps neighbouring tab sets apart.
-        return f"{self.html('', block.line - 1)}\n\n{result}", pictures
+        r_code = None if block.r_code is None else self._r_code(block.r_code)
+        if r_code is not None:
+            result = tabbed(("Python", result), ("R", code_block("r", r_code)))
+        index, workdir = len(self.code), options["workdir"] or ""
+        self.code.append(
+            Code(index, block.code, r_code, bool(location), options["expect"], workdir)
+        )
+        ends = (f'<div class="block" data-block="{index}">', "</div>") if location else ("", "")
+        opening, closing = (self.html(end, block.line - 1) for end in ends)
+        return f"{opening}\n\n{result}\n\n{closing}", pictures
 
     def _r_code(self, parts: list[Node]) -> str:
         code = ""

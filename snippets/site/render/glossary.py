@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from snippets.site.render.survey import parse
+from snippets.site.text import parse
 
 _SKIPPED = r"<(?P<tag>a|h[1-6]|code|pre|summary|table|svg|math|form|script)\b.*?</(?P=tag)>|<[^>]*>"
 

@@ -3,22 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
 from itertools import count
 
 from mkdocs.utils import get_relative_url
 
+from snippets.site.finished import Item
 from snippets.site.problems import Mistake, suggestion
 from snippets.site.read.nodes import Reference
 from snippets.site.render.compose import Label
-
-
-@dataclass(frozen=True)
-class Item:
-    url: str
-    label: str
-    kind: str
-    number: str
 
 
 def page_numbers(stated: dict[str, str], needing: Iterable[str]) -> dict[str, str]:

@@ -10,7 +10,7 @@ from html import escape
 
 from snippets.site.problems import Mistake
 from snippets.site.read.nodes import Reference
-from snippets.site.render.survey import plain_text
+from snippets.site.text import plain_text
 
 _FIRST = 0xF0000
 _MARK = "[\U000f0000-\U0010ffff]"

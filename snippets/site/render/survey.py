@@ -1,25 +1,9 @@
-"""What the rest of the site needs to know of a finished page: anchors, links, glyphs, text."""
+"""What the rest of the site needs to know of a finished page: anchors, links and glyphs."""
 
 import re
 from dataclasses import dataclass, field
-from html import escape, unescape
-from typing import Any
-from unicodedata import normalize
 
-import lxml.html
-
-_NOT_SEARCHED = (
-    ".//svg | .//pre | .//script | .//style | .//a[@class='headerlink']"
-    " | .//*[@data-search-exclude] | .//*[@class='tabbed-labels']"
-)
-_SCRIPTS = {"msub": "_", "munder": "_", "msup": "^", "msubsup": "_^", "munderover": "_^"}
-
-
-@dataclass
-class Section:
-    anchor: str
-    title: str
-    text: str
+from snippets.site.text import parse
 
 
 @dataclass
@@ -27,72 +11,13 @@ class Survey:
     anchors: list[str] = field(default_factory=list)
     links: list[str] = field(default_factory=list)
     glyphs: set[str] = field(default_factory=set)
-    sections: list[Section] = field(default_factory=list)
-
-
-def parse(html: str) -> Any:
-    printable = re.sub("[\x00-\x08\x0b-\x1f]", "", html)  # lxml refuses control characters
-    return lxml.html.fragment_fromstring(printable, create_parent="div")
 
 
 def survey(html: str) -> Survey:
     # A plot's insides are most of a page, and hold nothing of interest.
     root = parse(re.sub(r'(?s)<svg class="plot".*?</svg>', "", html))
-    found = Survey(
+    return Survey(
         anchors=[str(name) for name in root.xpath(".//@id | .//a/@name")],
         links=[str(link) for link in root.xpath(".//a/@href | .//@src")],
         glyphs=set("".join(root.xpath(".//math//text()"))),
     )
-    for element in root.xpath(_NOT_SEARCHED):
-        element.drop_tree()
-    _flatten_math(root)
-    for element in root:
-        text = escape(" ".join(element.text_content().split()), quote=False)
-        if element.tag in ("h1", "h2", "h3"):
-            found.sections.append(Section(element.get("id", ""), text, ""))
-        elif text and isinstance(element.tag, str):
-            found.sections = found.sections or [Section("", "", "")]
-            found.sections[-1].text += f"<p>{text}</p>"
-    return found
-
-
-def plain_text(html: str) -> str:
-    """HTML as one line of text, with math spelt out.
-
-    >>> plain_text("<math><mfrac><mn>3</mn><mn>12</mn></mfrac></math> of <em>it</em>")
-    '3/12 of it'
-    """
-    if "<" not in html:
-        return unescape(html)
-    root = parse(html)
-    _flatten_math(root)
-    return " ".join(root.text_content().split())
-
-
-def _flatten_math(root: Any) -> None:
-    for math in list(root.iter("math")):
-        # Mathematical letters such as a bold x fold to the ones that people type.
-        text = re.sub("[\U0001d400-\U0001d7ff]", _fold, _linear(math))
-        math.clear(keep_tail=True)
-        math.text = text.replace("\u2061", " ")
-
-
-def _fold(letter: re.Match[str]) -> str:
-    return normalize("NFKC", letter[0])
-
-
-def _linear(element: Any) -> str:
-    parts = [_linear(child) for child in element]
-    if not parts:
-        text: str = element.text or ""
-        return f" {text} " if text in ("=", "≈", "<", ">", "∣", "+", "×") else text
-    grouped = [part if re.fullmatch(r"−?[\w.,]*", part) else f"({part})" for part in parts]
-    if element.tag == "mfrac":
-        return (" choose " if element.get("linethickness") == "0" else "/").join(grouped)
-    if element.tag == "mover":
-        return parts[0] + {"ˆ": "\u0302", "¯": "\u0304", "‾": "\u0304"}.get(parts[1], parts[1])
-    if element.tag == "msqrt":
-        return f"√({''.join(parts)})"
-    if marks := _SCRIPTS.get(element.tag):
-        return parts[0] + "".join(map(str.__add__, marks, grouped[1:])) + " "
-    return (" " if element.tag == "mtable" else "").join(parts)

@@ -1,0 +1,20 @@
+"""The `snippets` command. Each subcommand imports what it needs, so that all start quickly."""
+
+import io
+import sys
+
+import click
+
+from snippets.cli import course, fit
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="mle-lesson")
+def main() -> None:
+    """Maximum likelihood on treebank counts, and the lesson that teaches it."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a pipe on Windows is not UTF-8
+
+
+for command in (fit.fit, course.tally, course.new, course.pdf):
+    main.add_command(command)
