@@ -1,6 +1,8 @@
 """The stored results: one JSON file, so that its parts are always replaced together."""
 
 import json
+import os
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
@@ -9,14 +11,67 @@ from pathlib import Path
 from snippets._atomic import write_atomically
 from snippets.corpus.provenance import Source
 from snippets.corpus.reader import CorpusError
-from snippets.corpus.tally import Row, Tally
+from snippets.corpus.tally import Row, Tally, tally_file
 
 STORED = Path(__file__).with_name("stored.json")
+"""The lesson's own counts, which serve every course that has none."""
+
+COURSE_FILE = "stored-counts.json"
 FORMAT = 1
+_OPENING = re.compile(rb'\W*"format":\s*\d+,\s*"source":')
 
 
-def save(tally: Tally, path: Path = STORED) -> None:
+def course_folder() -> Path | None:
+    """The course being built, or else the nearest folder at or above this one with a mkdocs.yml."""
+    if building := os.environ.get("SNIPPETS_COURSE"):
+        return Path(building)
+    folders = (Path.cwd(), *Path.cwd().parents)
+    names = ("mkdocs.yml", "mkdocs.yaml")
+    return next((f for f in folders if any((f / name).is_file() for name in names)), None)
+
+
+def in_use(course: Path | None = None) -> Path:
+    """The course's own counts if it has any, or else the lesson's."""
+    if not (course := course or course_folder()):
+        return STORED
+    own = course / COURSE_FILE
+    try:
+        own.open("rb").close()  # an attempt to open it tells the preview to watch for it
+    except OSError:
+        if not own.is_symlink() and not own.exists():
+            return STORED
+    return own
+
+
+def for_course(course: Path) -> bytes:
+    """The counts that a build of this course uses, as a stored file."""
+    if treebank := os.environ.get("SNIPPETS_CORPUS"):
+        return _as_bytes(tally_file(Path(treebank).expanduser()))
+    return in_use(course).read_bytes()
+
+
+def save(tally: Tally, path: Path) -> None:
     """Write a tally. The same tally always gives the same bytes."""
+    check_replaceable(path)
+    write_atomically(path, _as_bytes(tally))
+
+
+def check_replaceable(path: Path) -> None:
+    """Refuse a file that holds anything but stored counts, sound or damaged."""
+    if not path.exists():
+        return
+    if path.is_file():
+        with path.open("rb") as file:
+            opening = file.read(100)
+        if not opening or _OPENING.match(opening):
+            return
+    raise CorpusError(
+        f"{path} is not a file of stored counts, so it was left alone. "
+        "Choose another output, or move that file."
+    )
+
+
+def _as_bytes(tally: Tally) -> bytes:
     by_document = defaultdict(list)
     for row in tally.rows:
         by_document[row.document].append(row[1:])
@@ -30,7 +85,7 @@ def save(tally: Tally, path: Path = STORED) -> None:
         "tokens_per_sentence": _block("[]", _lines(tally.tokens_per_sentence)),
     }
     text = _block("{}", (f'"{name}":{part}' for name, part in parts.items())) + "\n"
-    write_atomically(path, text.encode("ascii"))
+    return text.encode("ascii")
 
 
 def load(path: Path = STORED) -> Tally:
