@@ -7,8 +7,15 @@ import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
 
-with (Path(__file__).parent / "reference" / "values.csv").open(encoding="utf-8") as file:
-    REFERENCE = {row["name"]: float(row["value"]) for row in csv.DictReader(file)}
+THAT_CSV = Path(__file__).parents[1] / "docs" / "lesson" / "that.csv"
+
+
+def _values(name):
+    with (Path(__file__).parent / "reference" / name).open(encoding="utf-8") as file:
+        return {row["name"]: float(row["value"]) for row in csv.DictReader(file)}
+
+
+REFERENCE, REGRESSION = _values("values.csv"), _values("regression.csv")
 
 K, N = int(REFERENCE["k"]), int(REFERENCE["n"])
 

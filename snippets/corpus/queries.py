@@ -4,7 +4,7 @@ import csv
 import io
 import os
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
@@ -102,11 +102,19 @@ def counts_csv() -> str:
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow([*COLUMNS, "k", "n"])
     for row in _corpus().table:
-        writer.writerow([*(_as_text(row[column]) for column in COLUMNS), row["k"], row["n"]])
+        writer.writerow([*(as_text(row[column]) for column in COLUMNS), row["k"], row["n"]])
     return text.getvalue()
 
 
-def _as_text(cell: str) -> str:
+def ewt_genres(documents: Iterable[str]) -> dict[str, str]:
+    """Each document's genre, or "" for all of them unless every id opens with an EWT genre."""
+    ids = {document: document.partition("-") for document in documents}
+    is_ewt = all(genre in EWT_GENRES and hyphen for genre, hyphen, _ in ids.values())
+    return {document: genre if is_ewt else "" for document, (genre, _, _) in ids.items()}
+
+
+def as_text(cell: str) -> str:
+    """A CSV cell that no spreadsheet will run as a formula."""
     return "'" + cell if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
 
 
@@ -155,11 +163,9 @@ def _version(path: Path) -> tuple[int, ...]:
 @lru_cache(maxsize=2)
 def _read(path: Path, version: tuple[int, ...], *, is_stored: bool) -> _Corpus:
     tally = store.load(path) if is_stored else tally_file(path)
-    ids = {row.document: row.document.partition("-") for row in tally.rows}
-    is_ewt = all(genre in EWT_GENRES and hyphen for genre, hyphen, _ in ids.values())
+    genre = ewt_genres(row.document for row in tally.rows)
     table = [
-        row._asdict()
-        | {"form": row.written.lower(), "genre": ids[row.document][0] if is_ewt else ""}
+        row._asdict() | {"form": row.written.lower(), "genre": genre[row.document]}
         for row in tally.rows
     ]
     return _Corpus(tally, table)
