@@ -14,6 +14,15 @@ export function explorer(name) {
   return { root, parts, data: JSON.parse(root.dataset.json ?? "") };
 }
 
+/** Draws now, and whenever a control changes. After Back or a reload a browser may refill the
+ * controls without an event, so `draw` must read all that it shows from them.
+ * @type {(root: HTMLElement, draw: () => void) => void} */
+export function keepDrawn(root, draw) {
+  root.addEventListener("input", draw);
+  addEventListener("pageshow", () => setTimeout(draw));
+  draw();
+}
+
 /** A number in the site's notation: commas, no leading zero, a true minus.
  * @param {number} value */
 export function written(value, places = 0) {
@@ -51,11 +60,20 @@ export const text = (x, y, words, style = "") =>
 
 /** A value too far below the plot to draw, −∞ included, is kept just out of sight.
  * @type {(y: number) => number} */
-export const bounded = (y) => Math.min(y, 2000);
+const bounded = (y) => Math.min(y, 2000);
+
+/** A point on a curve. One that is below the floor is an arrow there, never a dot at a false height.
+ * @type {(x: number, y: number, floor: number, style: string) => string} */
+export function point(x, y, floor, style) {
+  if (y <= floor) return dot(x, y, `point ${style}`);
+  const words = x > 270 ? text(x - 7, floor - 20, "off the plot", "halo end") : text(x + 7, floor - 20, "off the plot", "halo");
+  return `<g class="off-plot rival"><path d="M${x} ${floor - 28}v27m-4-6 4 6 4-6"/>${words}</g>`;
+}
 
 /** @type {(height: Scale, range: Range, x: Scale, y: Scale, style?: string) => string} */
 export function curve(height, [low, high], x, y, style = "curve") {
-  const points = Array.from({ length: 161 }, (_, i) => Math.min(high, low + ((high - low) * i) / 160));
+  // Closer together at the ends, where a log-likelihood bends fastest.
+  const points = Array.from({ length: 161 }, (_, i) => Math.min(high, low + (high - low) * Math.sin((Math.PI * i) / 320) ** 2));
   return `<path class="${style}" d="M${points.map((pi) => `${x(pi)} ${bounded(y(height(pi)))}`).join("L")}"/>`;
 }
 
@@ -87,17 +105,31 @@ export function yAxis(range, y, left, name, most = 6) {
  * @type {(floor: number, content: string) => string} */
 export const above = (floor, content) => `<svg width="374" height="${floor}">${content}</svg>`;
 
-/** Lets a pointer or finger move a slider by dragging across the plot.
+/** Lets a press, a tap or a sideways drag on the plot move a slider. A finger that scrolls does not.
  * @type {(plot: SVGSVGElement, slider: HTMLInputElement, span: Range) => void} */
 export function drag(plot, slider, [left, right]) {
-  const follow = (/** @type {PointerEvent} */ event) => {
-    if (!event.buttons) return;
+  const follow = (/** @type {MouseEvent} */ event) => {
+    if (slider.disabled) return;
     const box = plot.getBoundingClientRect();
     const share = (((event.clientX - box.left) / box.width) * 374 - left) / (right - left);
     slider.valueAsNumber = Number(slider.min) + share * (Number(slider.max) - Number(slider.min));
     slider.dispatchEvent(new Event("input", { bubbles: true }));
   };
-  plot.addEventListener("pointerdown", (event) => event.pointerType === "mouse" && follow(event));
-  plot.addEventListener("pointermove", follow);
+  /** @type {PointerEvent | undefined} */
+  let press;
+  let isDragging = false;
+  plot.addEventListener("pointerdown", (event) => {
+    press = event.isPrimary && event.button === 0 ? event : undefined;
+    isDragging = Boolean(press) && event.pointerType === "mouse";
+    if (press) plot.setPointerCapture(event.pointerId);
+    if (isDragging) follow(event);
+  });
+  plot.addEventListener("pointermove", (event) => {
+    if (!press) return;
+    isDragging ||= Math.abs(event.clientX - press.clientX) > Math.max(8, Math.abs(event.clientY - press.clientY));
+    if (isDragging) follow(event);
+  });
+  plot.addEventListener("lostpointercapture", () => (press = undefined));
+  plot.addEventListener("click", (event) => isDragging || follow(event));
   plot.classList.add("draggable");
 }

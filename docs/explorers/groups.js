@@ -1,6 +1,6 @@
 // @ts-check
 // The pooled estimate against those of groups. Counts and intervals come from the build.
-import { dot, explorer, line, scale, text, written, xAxis } from "./chart.js";
+import { dot, explorer, keepDrawn, line, scale, text, written, xAxis } from "./chart.js";
 import { estimate } from "./formulas.js";
 
 /** @typedef {[name: string, k: number, n: number, low: number | null, high: number | null]} Group */
@@ -70,5 +70,4 @@ function draw() {
 }
 
 for (const choice of root.querySelectorAll("input")) choice.disabled = !(choice.value in data.splits);
-root.addEventListener("input", draw);
-draw();
+keepDrawn(root, draw);

@@ -1,6 +1,6 @@
 // @ts-check
 // One table of probabilities, read down a column and along a row.
-import { curve, dot, drag, explorer, line, scale, text, written, xAxis, yAxis } from "./chart.js";
+import { curve, dot, drag, explorer, keepDrawn, line, point, scale, text, written, xAxis, yAxis } from "./chart.js";
 import { estimate, inverseArea, likelihood } from "./formulas.js";
 
 const { root, parts, data } = explorer("two-passes");
@@ -54,13 +54,12 @@ function draw() {
       .join("") +
     text(right + 14, 11, `π = ${written(pi, 2)}`, "rival bold") +
     text(right + 14, 248, `sum ${sum}`, "rival bold") +
-    dot(x(pi), y(column[row]), "rival");
+    point(x(pi), y(column[row]), floor, "rival");
   parts.pi.setAttribute("aria-valuetext", `π = ${written(pi, 2)}`);
   parts.readout.textContent =
     `At π = ${written(pi, 2)}, the ${sequences.length} probabilities add up to ${sum}, and ` +
     `${name} has ${written(column[row], 4)}. Over all π, the area under its likelihood is ${area}.`;
 }
 
-root.addEventListener("input", draw);
 drag(parts.plot, parts.pi, [left, right]);
-draw();
+keepDrawn(root, draw);
