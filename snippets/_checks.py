@@ -1,5 +1,6 @@
 """Turn arguments into float arrays, or say in a sentence what is wrong with them."""
 
+import sys
 from typing import TypeAlias
 
 import numpy as np
@@ -13,6 +14,11 @@ MAX_COUNT = 10**12
 
 def numbers(values: ArrayLike, name: str) -> Array:
     """Numbers of any shape. Text is refused, even text that looks like a number."""
+    if _is_masked(values):
+        raise ValueError(
+            f"{name} is masked in places, and numpy would use the hidden values. "
+            "Leave them out first, as a masked array's .compressed() does."
+        )
     try:
         array = np.asarray(values)
         if array.dtype.kind in "biuf" or (
@@ -24,6 +30,15 @@ def numbers(values: ArrayLike, name: str) -> Array:
     except (TypeError, ValueError):
         pass
     raise ValueError(f"{name} must be a number or a list of numbers, with no text and no gaps.")
+
+
+def _is_masked(values: object) -> bool:
+    if "numpy.ma" not in sys.modules:  # slow to import, and without it no mask can exist
+        return False
+    if isinstance(values, list | tuple):
+        may_hide = (np.ma.MaskedArray, list, tuple)
+        return any(_is_masked(value) for value in values if isinstance(value, may_hide))
+    return isinstance(values, np.ma.MaskedArray) and bool(np.ma.is_masked(values))
 
 
 def require(holds: ArrayLike, values: Array, rule: str) -> None:

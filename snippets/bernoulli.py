@@ -30,10 +30,14 @@ def count(labels: ArrayLike) -> tuple[int, int]:
 
     `k = x₁ + … + xₙ`
 
+    The masked labels of a masked array count in neither.
+
     Examples:
         >>> count([1, 0, 0, 1])
         (2, 4)
     """
+    if hasattr(labels, "compressed") and np.ndim(labels) == 1:
+        labels = labels.compressed()
     x = check.sequence(check.labels(labels), "The labels")
     return int(x.sum()), len(x)
 
@@ -192,13 +196,13 @@ def mle_by_optimiser(k: ArrayLike, n: ArrayLike) -> Numbers:
         >>> round(mle_by_optimiser(k=1, n=3), 6)
         0.333333
     """
-    from scipy.optimize import minimize_scalar
-
-    def search(k: float, n: float) -> float:
-        def cost(pi: float) -> float:
-            return -float(log_likelihood(pi, k, n))
-
-        found = minimize_scalar(cost, bounds=(0, 1), method="bounded", options={"xatol": 1e-20})
-        return min(0.0, 1.0, float(found.x), key=cost)  # the search never tries the two ends
-
-    return plain(np.vectorize(search, otypes=[float])(*check.sample(k, n)))
+    k, n = check.sample(k, n)
+    low, high = np.zeros_like(k), np.ones_like(k)
+    for _ in range(120):
+        # Try two points, and drop the third of the range that lies beyond the worse one.
+        left, right = low + (high - low) / 3, high - (high - low) / 3
+        rises = np.less(log_likelihood(left, k, n), log_likelihood(right, k, n))
+        low, high = np.where(rises, left, low), np.where(rises, high, right)
+    # The search only closes in on 0 and 1, so try them as well.
+    candidates = np.array([np.zeros_like(k), np.ones_like(k), low])
+    return plain(np.choose(np.argmax(log_likelihood(candidates, k, n), axis=0), candidates))

@@ -5,6 +5,7 @@ A cluster is a set of tokens that may depend on each other, such as a document. 
 """
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
 
@@ -12,6 +13,7 @@ import numpy as np
 
 from snippets import _checks as check
 from snippets import bernoulli, intervals
+from snippets._beta import t_limit
 from snippets._checks import Array
 from snippets.intervals import Interval
 
@@ -27,10 +29,15 @@ def estimates(groups: Mapping[str, tuple[int, int]]) -> dict[str, float]:
         >>> estimates({"email": (1, 4), "reviews": (3, 6)})
         {'email': 0.25, 'reviews': 0.5}
     """
+    if not hasattr(groups, "keys"):
+        raise ValueError("estimates needs named groups, as in {'email': (1, 4)}.")
     k, n = _columns(groups)
+    names = list(groups.keys())  # a pandas Series is no Mapping, and iterates over its values
+    if len(set(names)) < len(names):
+        raise ValueError(f"Two groups have the name {Counter(names).most_common(1)[0][0]!r}.")
     if np.any(n == 0):
-        raise ValueError(f"Group {list(groups)[n.argmin()]!r} has n = 0, so it has no estimate.")
-    return dict(zip(groups, (k / n).tolist(), strict=True))
+        raise ValueError(f"Group {names[n.argmin()]!r} has n = 0, so it has no estimate.")
+    return dict(zip(names, (k / n).tolist(), strict=True))
 
 
 def log_likelihood(groups: Pairs) -> float:
@@ -67,10 +74,8 @@ def clustered_interval(clusters: Pairs, level: float = 0.95) -> Interval:
         >>> np.round(clustered_interval([(2, 10), (3, 10), (4, 10), (3, 10)]), 3)
         array([0.17, 0.43])
     """
-    from scipy.special import stdtrit
-
     k, n = _occupied(clusters)
-    margin = _standard_error(k, n) * -float(stdtrit(len(n) - 1, check.tail(level)))
+    margin = _standard_error(k, n) * t_limit(len(n) - 1, check.tail(level))
     estimate = float(k.sum() / n.sum())
     return Interval(max(estimate - margin, 0.0), min(estimate + margin, 1.0))
 
@@ -109,6 +114,6 @@ def _occupied(groups: Pairs) -> tuple[Array, Array]:
 
 def _columns(groups: Pairs) -> tuple[Array, Array]:
     pairs = list(groups.values() if isinstance(groups, Mapping) else groups)
-    if not all(hasattr(pair, "__len__") and len(pair) == 2 for pair in pairs):
+    if not all(hasattr(p, "__len__") and len(p) == 2 and not isinstance(p, str) for p in pairs):
         raise ValueError("Each group must be a pair of counts, (k, n).")
     return check.counts([k for k, _ in pairs], [n for _, n in pairs])

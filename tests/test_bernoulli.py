@@ -111,6 +111,17 @@ def test_the_optimiser_finds_the_estimate_and_both_ends():
     assert b.mle_by_optimiser(k, n) == close(k / n, 1e-6)
 
 
+def test_masked_labels_are_not_counted():
+    labels = np.ma.masked_equal([1, 9, 0, 1, 1], 9)
+    labels[-1] = np.ma.masked
+    assert b.count(labels) == (2, 3)
+    assert b.sequence_probability(labels, 0.5) == 1 / 8
+    assert b.mle(np.ma.array([1, 2]), 4).tolist() == [0.25, 0.5]
+    for hidden in (labels, [labels], list(labels)):
+        with pytest.raises(ValueError, match="masked"):
+            b.mle(hidden, 10)
+
+
 def test_edges_give_no_nan():
     pi, k = np.array([[0.0], [1.0]]), [0, 2, 5]
     for log_form in (b.log_likelihood, b.binomial_log_likelihood):

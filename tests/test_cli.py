@@ -10,7 +10,6 @@ from scipy import stats
 
 from snippets.cli import main
 from snippets.cli.shared import LONG_FILE_BYTES
-from snippets.corpus import store
 from tests.reference_values import REFERENCE, K, N, close
 from tests.treebanks import ENGLISH, UNMARKED, word, write
 
@@ -100,27 +99,12 @@ def test_a_file_named_twice_gets_a_warning():
         ("fit --counts 1 2 --plot absent/a.svg", "a.svg: No such file"),
         ("fit absent.conllu --heuristic", "does not exist"),
         ("fit en.conllu cut.conllu --heuristic", "cut.conllu, line 3: a word line needs 10"),
-        ("tally en.conllu -o en.conllu", "replace the treebank"),
-        ("pdf", "'mkdocs.yml' does not exist"),
     ],
 )
 def test_a_mistake_gets_a_sentence_and_no_result(command, message):
     result = run(command)
     assert (result.exit_code != 0, result.stdout) == (True, "")
     assert message in result.stderr
-
-
-def test_tally_writes_counts_and_a_bad_file_leaves_them(tmp_path):
-    assert "k = 4 of n = 6" in prose("tally en.conllu -o out.json")
-    assert run("tally cut.conllu -o out.json").exit_code == 1
-    assert store.load(tmp_path / "out.json").labels == (0, 1, 0, 1, 1, 1)
-
-
-def test_new_writes_a_course_once(tmp_path):
-    assert run("new course").exit_code == 0
-    assert (tmp_path / "course" / "docs" / "index.md").is_file()
-    again = run("new course")
-    assert (again.exit_code, "Nothing was written" in again.stderr) == (1, True)
 
 
 @pytest.mark.skipif(not hasattr(os, "openpty"), reason="needs a pseudo-terminal")

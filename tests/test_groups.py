@@ -1,3 +1,5 @@
+import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -16,6 +18,10 @@ def test_equal_clusters_give_the_t_interval_of_their_shares(ks):
     assert groups.clustered_interval(iter(clusters), 0.9) == close((max(low, 0), min(high, 1)))
 
 
+def test_a_series_of_pairs_keeps_its_names():
+    assert groups.estimates(pd.Series({"a": (1, 4), "b": (3, 6)})) == {"a": 0.25, "b": 0.5}
+
+
 def test_an_empty_cluster_is_not_a_cluster():
     assert groups.clustered_standard_error({"a": (1, 10), "b": (0, 0), "c": (9, 10)}) == close(0.4)
 
@@ -27,6 +33,9 @@ def test_an_empty_cluster_is_not_a_cluster():
         (groups.clustered_interval, {}, "at least 2 clusters"),
         (groups.design_effect, [(0, 2), (0, 3)], "Every label is the same"),
         (groups.estimates, {"a": (1, 2), "b": (0, 0)}, "'b' has n = 0"),
+        (groups.estimates, pd.Series([(1, 2), (0, 2)], ["a", "a"]), "Two groups have the name 'a'"),
+        (groups.estimates, [(1, 2), (0, 2)], "named groups"),
+        (groups.log_likelihood, np.ma.array([(1, 2), (0, 2)], mask=[(0, 0), (1, 1)]), "masked"),
         (groups.log_likelihood, {"a": (3, 2)}, "greater than n"),
         (groups.log_likelihood, (1, 2), "pair of counts"),
     ],

@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from snippets.cli import course, fit
+from snippets.cli import clauses, course, fit
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -16,5 +16,5 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")  # a pipe on Windows is not UTF-8
 
 
-for command in (fit.fit, course.tally, course.new, course.pdf):
+for command in (fit.fit, clauses.clauses, course.tally, course.new, course.pdf):
     main.add_command(command)
