@@ -16,5 +16,5 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")  # a pipe on Windows is not UTF-8
 
 
-for command in (fit.fit, clauses.clauses, course.tally, course.new, course.pdf):
+for command in (fit.fit, clauses.clauses, course.tally, course.new, course.release, course.pdf):
     main.add_command(command)

@@ -1,8 +1,9 @@
 """The lesson's data: English pronoun tokens with a heuristic accusative label.
 
 Every function answers from the CoNLL-U file that the environment variable `SNIPPETS_CORPUS`
-names. If that is unset or empty, it answers from the stored counts, which `snippets tally FILE`
-writes. Counts can be filtered and split by these columns:
+names. If that is unset or empty, it answers from the stored counts: the course's own, which
+`snippets tally FILE` writes, or else the lesson's. Counts can be filtered and split by these
+columns:
 
 | Column | Value |
 |---|---|

@@ -143,7 +143,8 @@ class _Corpus(NamedTuple):
 def _corpus() -> _Corpus:
     chosen = os.environ.get("SNIPPETS_CORPUS")
     if not chosen:
-        return _read(store.STORED, _version(store.STORED), is_stored=True)
+        stored = store.in_use()
+        return _read(stored, _version(stored), is_stored=True)
     path = Path(os.path.expanduser(chosen))  # noqa: PTH111 (Path's own raises on an unknown ~name)
     try:
         return _read(path, _version(path), is_stored=False)

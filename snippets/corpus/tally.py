@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from snippets.corpus import heuristic, reader
+from snippets.corpus import english, heuristic, reader
 from snippets.corpus.provenance import KNOWN_FILES, Source
 from snippets.corpus.reader import DEPREL, FEATS, FORM, ID, UPOS, CorpusError, File, Watcher
 from snippets.corpus.rules import Heuristic
@@ -55,9 +55,10 @@ def tally_file(file: File, watch: Watcher | None = None) -> Tally:
     labels: list[int] = []
     per_sentence: list[int] = []
     documents: set[str] = set()
-    words = 0
+    words = typical = 0
     for document, word in reader.read_words(file, on_bytes):
         words += 1
+        typical += english.is_typical(word)
         documents.add(document)
         if word[ID] == "1":
             per_sentence.append(0)
@@ -77,6 +78,7 @@ def tally_file(file: File, watch: Watcher | None = None) -> Tally:
             f"{name}: none of its {words:,} words is one of {', '.join(heuristic.FORMS)}. "
             "The lesson needs an English treebank."
         )
+    english.check(name, typical, words)
     if all(row.relation == "_" for row in rows):
         raise CorpusError(f"{name}: {heuristic.NO_RELATIONS}")
 

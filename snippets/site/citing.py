@@ -1,56 +1,149 @@
-"""What a build asks of citations: the release, and each page's citation box and files."""
+"""What a build asks of citations: the release, each page's box and files, and any problems."""
 
-from datetime import date
+import os
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.utils import get_build_date, get_relative_url
 
-from snippets.scaffold import starter_folder
-from snippets.site import citation
-from snippets.site.finished import FinishedPage
+from snippets.scaffold import ORIGINALS
+from snippets.site import citation, guard
+from snippets.site.citation import Record, Release, Work, cff, edition
+from snippets.site.citation.record import safe_address
+from snippets.site.finished import FinishedPage, FinishedSite
 from snippets.site.problems import Problem
-from snippets.site.settings import project
+
+T = TypeVar("T")
 
 
 def citation_file(config: MkDocsConfig) -> Path:
-    return project(config) / "CITATION.cff"
+    return Path(config.config_file_path or "mkdocs.yml").absolute().with_name("CITATION.cff")
 
 
-def release(config: MkDocsConfig) -> tuple[citation.Release, list[Problem]]:
-    """The project's own authors, version and date, or else the package's."""
-    problems = []
+def release(config: MkDocsConfig) -> tuple[Release, list[Problem]]:
+    """What the course says of itself. Pages can be rendered with it, whatever the problems."""
+    own, found = citation_file(config), []
     if config.site_author:
-        problems.append(Problem("mkdocs.yml", "set the authors in CITATION.cff, not site_author"))
-    if citation_file(config).exists():
+        found.append(Problem("mkdocs.yml", "set the authors in CITATION.cff, not site_author"))
+
+    def each(read: Callable[[Path], T], paths: Iterable[Path]) -> tuple[T, ...]:
+        results = []
+        for path in paths:
+            try:
+                results.append(read(path))
+            except ValueError as error:
+                name = path.relative_to(own.parent) if own.parent in path.parents else path
+                found.append(Problem(name.as_posix(), str(error)))
+        return tuple(results)
+
+    work, *_ = *each(cff.read_work, filter(os.path.lexists, [own])), Work()
+    originals = each(_original, sorted(Path(config.docs_dir, ORIGINALS).glob("*.cff")))
+    editions = each(edition.read_edition, edition.edition_files(own.with_name(edition.FOLDER)))
+    is_archive = bool(os.environ.get("SNIPPETS_EDITION"))
+    if root := config.site_url or work.url:
+        root = root.rstrip("/") + "/" + (edition.prefix(work.version) if is_archive else "")
+    return Release(
+        **vars(work), originals=originals, root=root or "", editions=editions, is_archive=is_archive
+    ), found
+
+
+def _original(path: Path) -> Work:
+    work = cff.read_work(path)
+    if not work.title:
+        raise ValueError("`title` is missing. Give the title of the work that was adapted.")
+    return work
+
+
+def update_date(release: Release) -> str:
+    """The date for the sitemap."""
+    if release.date and not os.environ.get("SOURCE_DATE_EPOCH"):
+        return release.date.isoformat()
+    return get_build_date()
+
+
+def problems(site: FinishedSite) -> list[Problem]:
+    """Pages whose authors or date cannot be read, and citations that the build would break."""
+    found = []
+    for page in site.pages:
         try:
-            return citation.read_release(citation_file(config)), problems
+            _credited(page, site.release)
         except ValueError as error:
-            problems.append(Problem("CITATION.cff", str(error)))
-    if problems:
-        # The build is going to fail, and until then needs some release.
-        return citation.Release((), "", date.min), problems
-    return citation.read_release(starter_folder() / "CITATION.cff"), problems
+            source = f"{Path(site.config.docs_dir).name}/{page.source}:1"
+            found.append(Problem(source, f"in the front matter, {error}"))
+    return found + guard.problems(site)
 
 
-def context(
-    page: FinishedPage | None, config: MkDocsConfig, release: citation.Release
-) -> dict[str, Any]:
+def context(page: FinishedPage | None, config: MkDocsConfig, release: Release) -> dict[str, Any]:
     """For the templates. The 404 page is no page."""
+    shared = {"release": release, "shared_root": "../../" if release.is_archive else ""}
     if not page:
-        return {"release": release}
+        return shared
     record = _record(page, config, release)
-    styles, head_tags = citation.styled(record), citation.head_tags(record)
-    return {"release": release, "styles": styles, "head_tags": head_tags}
+    return shared | {
+        "styles": citation.styled(record),
+        "head_tags": citation.head_tags(record),
+        "downloads": citation.around_address(record),
+        "place": guard.place(page),
+        "lasting": _lasting(page, release),
+        "address": _address(page, release),
+        "newer_items": {
+            item.label: address
+            for item in page.items
+            if (address := _address(page, release, item.label)) != _address(page, release)
+        },
+    }
 
 
-def page_files(
-    page: FinishedPage, config: MkDocsConfig, release: citation.Release
-) -> dict[str, str]:
+def page_files(page: FinishedPage, config: MkDocsConfig, release: Release) -> dict[str, str]:
     return citation.files(_record(page, config, release))
 
 
-def _record(page: FinishedPage, config: MkDocsConfig, release: citation.Release) -> citation.Record:
-    site, language = config.site_name, config.theme.get("language") or "en"
+def _record(page: FinishedPage, config: MkDocsConfig, release: Release) -> Record:
+    site, language = release.title or config.site_name, config.theme.get("language") or "en"
     title, slug = site if page.is_home else page.title, page.folder.strip("/")
-    return citation.Record(release, title, site, page.canonical_url, slug, language)
+    url = _address(page, release) if release.root else None
+    try:
+        return Record(_credited(page, release), title, site, url, slug, language)
+    except ValueError:  # `problems` reports it
+        return Record(release, title, site, url, slug, language)
+
+
+def _credited(page: FinishedPage, release: Release) -> Release:
+    """The release, with the page's own authors and date if it names any."""
+    entries = cff.as_list(page.meta.get("authors") or page.meta.get("author"))
+    authors = tuple(
+        cff.read_author({"name": entry} if isinstance(entry, str) else entry, number)
+        for number, entry in enumerate(entries, start=1)
+    )
+    # A post of Material's blog may have several dates.
+    dates = page.meta.get("date")
+    date = (
+        cff.read_date(dates, "created")
+        if isinstance(dates, dict)
+        else cff.read_date(page.meta, "date")
+    )
+    return replace(release, authors=authors or release.authors, date=date or release.date)
+
+
+def _address(page: FinishedPage, release: Release, label: str = "") -> str:
+    """The page to cite: the kept one, if that has the item. Relative, if the root is unknown."""
+    path = guard.place(page)[1:]
+    if release.kept and (kept := release.kept.find(guard.place(page, label))):
+        path = edition.prefix(release.version) + kept[1:].partition("#")[0]
+    if release.root:
+        return safe_address(release.root + path)
+    return get_relative_url(path or "./", page.url or "./")
+
+
+def _lasting(page: FinishedPage, release: Release) -> str:
+    """How much the box may promise of a citation of this page."""
+    if release.is_archive:
+        return "kept"
+    if release.kept and (kept := release.kept.find(guard.place(page))):
+        return "kept" if release.kept.places[kept] == guard.digest(page) else "revised"
+    held = [e for e in guard.binding(release) if not e.is_kept]
+    places = [guard.place(page, label) for label in ("", *(item.label for item in page.items))]
+    return "held" if all(any(e.find(place) for e in held) for place in places) else "unkept"

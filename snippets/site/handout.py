@@ -1,46 +1,31 @@
 """The lesson as one PDF, printed by Chromium."""
 
 import io
-import os
 import posixpath
 import re
-import shutil
-import subprocess
-import sys
-import tempfile
 from fnmatch import fnmatch
 from pathlib import Path
 from urllib.parse import urljoin, urlsplit
 
 import lxml.html
-from click import ClickException
 from jinja2 import Environment
 from mkdocs.exceptions import PluginError
 from pypdf import PdfReader, PdfWriter
 
-from snippets.site import citing
+from snippets._atomic import write_atomically
+from snippets.site import chromium, citing
 from snippets.site.finished import FinishedPage, FinishedSite
+from snippets.site.fresh import fresh_build
 from snippets.site.text import parse
 
-_BROWSERS = (
-    *("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "msedge"),
-    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-    r"C:\Program Files (x86)\Microsoft\Edge\Application\msedge.exe",
-)
-_NO_BROWSER = (
-    "The PDF is printed by Chromium, which was not found. Install it (`apt install chromium` on "
-    "Debian), or Google Chrome, or set CHROMIUM to the path of either."
-)
-_FLAGS = (
-    *("--headless", "--disable-gpu", "--no-first-run", "--no-pdf-header-footer"),
-    *("--generate-pdf-document-outline", "--disable-background-networking", "--disable-sync"),
-    *("--disable-component-update", "--host-resolver-rules=MAP * ~NOTFOUND"),
-)
+_FOR_SCREEN = ".//*[@class='explorer' or @data-verdict or contains(@class, 'screen-only')]"
 
 
 def find_chromium() -> str | None:
-    names = [os.environ["CHROMIUM"]] if os.environ.get("CHROMIUM") else _BROWSERS
-    return next(filter(None, map(shutil.which, names)), None)
+    try:
+        return chromium.working_browser()
+    except chromium.BrowserError:
+        return None
 
 
 def _file_name(*, solutions: bool) -> str:
@@ -49,18 +34,14 @@ def _file_name(*, solutions: bool) -> str:
 
 def export(config_file: Path, output: Path, *, solutions: bool) -> None:
     """Build the site afresh, so that the handout has today's numbers, and keep its PDF."""
-    if not find_chromium():
-        raise ClickException(_NO_BROWSER)
+    browser = chromium.working_browser()
     if not output.resolve().parent.is_dir():
-        raise ClickException(f"There is no folder {output.parent} to write {output.name} in.")
-    with tempfile.TemporaryDirectory() as site:
-        command = [sys.executable, "-m", "mkdocs", "build", "-q", "-f", str(config_file)]
-        if subprocess.call([*command, "-d", site], env=os.environ | {"SNIPPETS_PDF": "true"}):
-            raise ClickException("The site did not build, so no handout was written.")
-        handout = Path(site, _file_name(solutions=solutions))
+        raise ValueError(f"There is no folder {output.parent} to write {output.name} in.")
+    with fresh_build(config_file, SNIPPETS_PDF="true", CHROMIUM=browser) as site:
+        handout = site / _file_name(solutions=solutions)
         if not handout.exists():
-            raise ClickException("Set `pdf: !ENV [SNIPPETS_PDF, false]` for the snippets plugin.")
-        shutil.copyfile(handout, output)
+            raise ValueError("Set `pdf: !ENV [SNIPPETS_PDF, false]` for the snippets plugin.")
+        write_atomically(output, handout.read_bytes())
 
 
 def write_handouts(site: FinishedSite, env: Environment, skips: list[str]) -> None:
@@ -68,44 +49,60 @@ def write_handouts(site: FinishedSite, env: Environment, skips: list[str]) -> No
     pages = [s for s in site.pages if not any(fnmatch(s.source, p) for p in skips)]
     if not pages:
         raise PluginError("handout_skips leaves no page for the handout.")
+    try:
+        browser = chromium.working_browser()
+        for solutions in (False, True):
+            pdf = _print(site, pages, env, browser, solutions=solutions)
+            writer = PdfWriter(clone_from=pdf)
+            writer.metadata = {"/Title": site.config.site_name}  # drops the time of printing
+            writer.write(site.folder / _file_name(solutions=solutions))
+    except chromium.BrowserError as error:
+        raise PluginError(str(error)) from None
+
+
+def _print(
+    site: FinishedSite,
+    pages: list[FinishedPage],
+    env: Environment,
+    browser: str,
+    *,
+    solutions: bool,
+) -> PdfReader:
     names = {page.path: f"part{number}" for number, page in enumerate(pages)}
-    folder = site.folder
-    source = folder / "handout-source.html"
-    for solutions in (False, True):
-        parts = [
-            (names[page.path], page, _part(page, names, solutions=solutions)) for page in pages
-        ]
-        context = citing.context(pages[0], site.config, site.release) | {
-            "config": site.config,
-            "solutions": solutions,
+    stylesheet = next(site.folder.glob("assets/stylesheets/main.*.css")).relative_to(site.folder)
+    home = next((page for page in site.pages if page.is_home), pages[0])
+    context = citing.context(home, site.config, site.release) | {
+        "config": site.config,
+        "solutions": solutions,
+        "stylesheet": stylesheet.as_posix(),
+        "parts": [
+            (names[page.path], page, _part(page, names, site.release.root, solutions=solutions))
+            for page in pages
+        ],
+    }
+    source = site.folder / "handout-source.html"
+    # The first printing finds where each part starts, and the second puts that in the contents.
+    starts: dict[str, int] = {}
+    for _ in range(2):
+        source.write_text(env.get_template("handout.html").render(context, starts=starts), "utf-8")
+        pdf = PdfReader(io.BytesIO(chromium.print_page(browser, source)))
+        starts = {
+            name.lstrip("/"): (pdf.get_destination_page_number(destination) or 0) + 1
+            for name, destination in pdf.named_destinations.items()
         }
-        stylesheet = (
-            next(folder.glob("assets/stylesheets/main.*.css")).relative_to(folder).as_posix()
-        )
-        # The first printing finds where each part starts, and the second puts that in the contents.
-        starts: dict[str, int] = {}
-        for _ in range(2):
-            template = env.get_template("handout.html")
-            html = template.render(context, parts=parts, starts=starts, stylesheet=stylesheet)
-            source.write_text(html, "utf-8")
-            pdf = _print(source)
-            starts = {
-                name.lstrip("/"): (pdf.get_destination_page_number(destination) or 0) + 1
-                for name, destination in pdf.named_destinations.items()
-            }
-        writer = PdfWriter(clone_from=pdf)
-        writer.metadata = {"/Title": site.config.site_name}  # drops the time of printing
-        writer.write(folder / _file_name(solutions=solutions))
     source.unlink()
+    return pdf
 
 
-def _part(page: FinishedPage, names: dict[str, str], *, solutions: bool) -> str:
+def _part(page: FinishedPage, names: dict[str, str], root_url: str, *, solutions: bool) -> str:
     """A page's content, with ids and links made to work inside one document."""
     prefix = names[page.path]
     root = parse(page.html)
-    unwanted = ".//*[@class='explorer'] | .//*[@data-verdict] | .//a[@class='download']"
-    for element in root.xpath(unwanted + ("" if solutions else " | .//*[@class='solution']")):
+    for element in root.xpath(_FOR_SCREEN + ("" if solutions else " | .//*[@class='solution']")):
         element.drop_tree()
+    for link in root.find_class("download"):
+        address = _relink(link.get("href", ""), page, names, root_url)
+        link.text = f"{link.text or ''}, from {address or 'this page of the website'}"
     for element in root.iter(lxml.html.etree.Element):
         for name in {"id", "for", "name", "aria-labelledby"} & set(element.attrib):
             element.set(name, f"{prefix}-{element.get(name)}")
@@ -115,31 +112,18 @@ def _part(page: FinishedPage, names: dict[str, str], *, solutions: bool) -> str:
             element.set("open", "")
         if (source := element.get("src")) and not urlsplit(source).scheme:
             element.set("src", posixpath.normpath(f"{page.path}/../{source}"))
-        if (link := element.attrib.pop("href", None)) and (new := _relink(link, page, names)):
+        if (link := element.attrib.pop("href", None)) and (
+            new := _relink(link, page, names, root_url)
+        ):
             element.set("href", new)
     return str(lxml.html.tostring(root, encoding="unicode"))
 
 
-def _relink(link: str, page: FinishedPage, names: dict[str, str]) -> str | None:
+def _relink(link: str, page: FinishedPage, names: dict[str, str], root_url: str) -> str | None:
     parts = urlsplit(link)
     if parts.scheme:
         return link
     path = re.sub(r"/$", "/index.html", urljoin(f"/{page.path}", parts.path))[1:]
     if path in names:
         return f"#{names[path]}-{parts.fragment}".removesuffix("-")
-    return urljoin(page.canonical_url, link) if page.canonical_url else None
-
-
-def _print(page: Path) -> PdfReader:
-    if not (chromium := find_chromium()):
-        raise PluginError(_NO_BROWSER)
-    # Chromium refuses to start as root with its sandbox on.
-    as_root = ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        pdf = Path(scratch, "handout.pdf")
-        places = [f"--user-data-dir={scratch}", f"--print-to-pdf={pdf}", page.as_uri()]
-        command = [chromium, *_FLAGS, *as_root, *places]
-        printing = subprocess.run(command, capture_output=True, text=True, timeout=300)
-        if not pdf.exists():
-            raise PluginError(f"Chromium printed no PDF. It said:\n{printing.stderr[-1000:]}")
-        return PdfReader(io.BytesIO(pdf.read_bytes()))
+    return urljoin(root_url + page.url, link) if root_url else None

@@ -1,7 +1,5 @@
 """All the sheets of a build together: what they owe each other, and what they write."""
 
-import os
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -68,11 +66,9 @@ class Lesson:
         return before != (self._items, self._glossary)
 
     def finish(self, sheets: list[Sheet]) -> None:
-        epoch = os.environ.get("SOURCE_DATE_EPOCH")
-        date = datetime.fromtimestamp(int(epoch), UTC).date() if epoch else self.release.date
         for sheet in sheets:
             sheet.finish(self._items, self._glossary)
-            sheet.page.update_date = date.isoformat()
+            sheet.page.update_date = citing.update_date(self.release)
 
     @property
     def finished(self) -> FinishedSite:
@@ -86,7 +82,7 @@ class Lesson:
     def write_files(self, sheets: list[Sheet]) -> None:
         """Write these sheets' own files, and those that all pages share."""
         files: dict[str, str] = {}
-        site_url = self.config.site_url or ""
+        site_url = self.release.root
         for sheet in sheets:
             own = citing.page_files(sheet.finished, self.config, self.release)
             own |= sheet.composer.files

@@ -20,7 +20,7 @@ from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 from mkdocs.utils import CountHandler, clean_directory
 
-from snippets.site import citing, settings
+from snippets.site import citing, editions, settings
 from snippets.site.lesson import Lesson
 from snippets.site.preview import Preview
 from snippets.site.problems import Problem, report
@@ -160,7 +160,9 @@ class SnippetsPlugin(BasePlugin[Options]):
         if problems := self.lesson.problems:
             return problems
         self.lesson.write_files(sheets)
-        problems = self.lesson.link_problems()
+        site = self.lesson.finished
+        problems = self.lesson.link_problems() + citing.problems(site)
+        editions.publish(site)
         if self._warnings.counts:
             self._warnings.counts.clear()
             problems.append(Problem("mkdocs", "strict mode allows no warning; see the log"))

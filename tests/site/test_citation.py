@@ -3,7 +3,10 @@
 import datetime
 import json
 import re
+import shutil
+import subprocess
 from dataclasses import replace
+from functools import cache
 
 import bibtexparser
 import citeproc
@@ -18,7 +21,16 @@ from hypothesis import strategies as st
 from pylatexenc import latex2text
 from pylatexenc.latex2text import LatexNodes2Text, MacroTextSpec
 
-from snippets.site.citation import Author, Record, Release, files, head_tags, read_release, styled
+from snippets.site.citation import (
+    Author,
+    Record,
+    Release,
+    Work,
+    around_address,
+    files,
+    head_tags,
+    styled,
+)
 
 SITE = "Maximum Likelihood from a Corpus"
 URL = "https://example.org/course/lesson/pmf/"
@@ -98,31 +110,70 @@ def test_the_home_page_names_the_site_once():
         assert "2027" in text
 
 
-@pytest.mark.parametrize(
-    ("style", "csl_name", "kind"),
-    [
-        ("APA 7", "apa", "document"),
-        ("Unified", "unified-style-sheet-for-linguistics", "chapter"),
-        ("Chicago", "chicago-author-date", "webpage"),
-        ("MLA", "modern-language-association", "webpage"),
-    ],
-)
-@pytest.mark.parametrize("language", ["en", "de"])
-def test_stand_ins_match_a_direct_rendering(style, csl_name, kind, language):
-    record = replace(PAGE, title="The peak of a curve: a look at MLE", language=language)
+# Each style's CSL file, and the kinds of item for which it prints a version: a page, and the site.
+OFFICIAL = {
+    "APA 7": ("apa", "document", "document"),
+    "Unified": ("unified-style-sheet-for-linguistics", "chapter", "book"),
+    "Chicago": ("chicago-author-date", "webpage", "book"),
+    "MLA": ("modern-language-association", "webpage", "webpage"),
+}
+
+
+@cache
+def csl_style(name):
+    style = citeproc.CitationStylesStyle(get_style_filepath(name), validate=False)
+    # Only APA has initials, but citeproc-py ignores the others' initialize="false".
+    for element in style.root.xpath("//*[@initialize-with]") if name != "apa" else ():
+        del element.attrib["initialize-with"]
+    return style
+
+
+def official(record, style):
+    name, page_type, home_type = OFFICIAL[style]
     (item,) = json.loads(files(record)["citation.json"])
-    item["type"] = kind
+    item["type"] = page_type if record.container else home_type
+    del item["note"]
     if style == "Unified":
         item["edition"] = "Version 1.10"
     bibliography = citeproc.CitationStylesBibliography(
-        citeproc.CitationStylesStyle(get_style_filepath(csl_name), validate=False),
-        CiteProcJSON([item]),
-        citeproc.formatter.html,
+        csl_style(name), CiteProcJSON([item]), citeproc.formatter.html
     )
     bibliography.register(citeproc.Citation([citeproc.CitationItem(item["id"])]))
-    direct = str(bibliography.bibliography()[0])
-    corrected = direct.replace("”.", ".”").replace(", Version", ", version")
-    assert re.sub("</?span.*?>", "", styled(record)[style]) == corrected
+    # citeproc-py leaves a stop outside its quotes, and CSL cannot express MLA's small "version".
+    reference = str(bibliography.bibliography()[0])
+    return reference.replace("”.", ".”").replace(", Version", ", version")
+
+
+def variations():
+    people = [Author(f"Ng{letter}", "Li") for letter in "abcdefghijklmnopqrstuv"]
+    for count in (1, 2, 3, 6, 7, 10, 11, 20, 21):
+        yield by(*people[:count])
+    yield by(GROUP, Author("Berg", "Ann", "van der"), NG)
+    for month in range(1, 13):
+        yield replace(PAGE, release=replace(RELEASE, date=datetime.date(2030, month, 2 * month)))
+    yield replace(PAGE, language="de")
+    yield HOME
+
+
+@pytest.mark.parametrize("style", OFFICIAL)
+def test_a_style_agrees_with_its_official_csl_file(style):
+    for record in variations():
+        if record.container:
+            record = replace(record, title="The peak of a curve: a look at MLE")
+        assert re.sub("</?span.*?>", "", styled(record)[style]) == official(record, style)
+
+
+def test_with_no_author_or_date_the_title_comes_first():
+    assert list(shown(replace(PAGE, release=Release(), title="Peaks")).values())[:4] == [
+        f"Peaks. (n.d.). In {SITE}. {URL}",
+        f"Peaks. n.d. In {SITE}. {URL}.",
+        f"{SITE}. n.d. “Peaks.” {URL}.",
+        f"“Peaks.” {SITE}, {URL}.",
+    ]
+    for record in (replace(PAGE, release=Release()), replace(HOME, release=Release())):
+        for text in [*shown(record).values(), *files(record).values()]:
+            assert text.count(SITE) == 1
+            assert not re.search("(?i)none|null|version|author", text)
 
 
 @pytest.mark.parametrize(
@@ -276,49 +327,48 @@ def test_a_lone_author_with_long_names_is_one_person_to_zotero():
     assert ("citation_author", "van der Berg, Ann Marie;") in meta(by(author))
 
 
-CFF = """\
-authors:
-  - name: MLE Lesson contributors
-  - family-names: Berg
-    given-names: Jean-Émile A.
-    name-particle: van der
-    name-suffix: Jr.
-  - {family-names: No, given-names: Li}
-version: 1.10
-date-released: 2027-01-02
-"""
-
-
-@pytest.mark.parametrize(("encoding", "newline"), [("utf-8", "\n"), ("utf-8-sig", "\r\n")])
-def test_reading_a_release(tmp_path, encoding, newline):
-    path = tmp_path / "CITATION.cff"
-    path.write_text(CFF, encoding=encoding, newline=newline)
-    assert {read_release(path)} == {replace(RELEASE, authors=(GROUP, BERG, Author("No", "Li")))}
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("", "no fields"),
-        ("title: a: b", "not valid YAML"),
-        (CFF.replace("authors", "author"), "`authors` is missing"),
-        (CFF.replace("- name: ", "- "), "entry 1 of `authors` has no name"),
-        (CFF.replace("family-names: Berg", "surname: Berg"), "entry 2 .* `family-names`"),
-        (CFF.replace("1.10", ""), "`version` is missing"),
-        (CFF.replace("1.10", "[1, 10]"), "`version` is not plain text"),
-        (CFF.replace("01-02", "02-30"), "`date-released` .*YYYY-MM-DD"),
-        (CFF.replace("date-released", "date"), "`date-released` is missing"),
-    ],
+DOI = "10.5555/a_b.1"
+ORIGINAL = Work((GROUP, NG), "1.0.0", title="First <Lesson>")
+ADAPTED = replace(
+    PAGE,
+    release=replace(RELEASE, authors=(BERG, Author("R&D Lab")), doi=DOI, originals=(ORIGINAL,)),
 )
-def test_a_bad_release_says_what_to_fix(tmp_path, text, message):
-    path = tmp_path / "CITATION.cff"
-    path.write_text(text, encoding="utf-8")
-    with pytest.raises(ValueError, match=rf"CITATION\.cff: .*{message}"):
-        read_release(path)
+CREDIT = "Adapted from First <Lesson>, version 1.0.0, by MLE Lesson contributors and Li Ng"
 
 
-def test_a_release_in_another_encoding_says_so(tmp_path):
-    path = tmp_path / "CITATION.cff"
-    path.write_text(CFF, encoding="cp1252")
-    with pytest.raises(ValueError, match="not in UTF-8"):
-        read_release(path)
+def test_the_doi_and_the_credit_reach_every_form():
+    for name, text in shown(ADAPTED).items():
+        assert DOI in text
+        assert URL in text
+        assert name == "BibTeX" or text.endswith(f"({CREDIT}.)")
+    assert ("citation_doi", DOI) in meta(ADAPTED)
+    downloads = files(ADAPTED)
+    bib, (ris,) = bib_entry(downloads["citation.bib"]), rispy.loads(downloads["citation.ris"])
+    (item,) = json.loads(downloads["citation.json"])
+    assert bib["doi"] == ris["doi"] == item["DOI"] == DOI
+    assert from_latex(bib["note"]) == ris["notes"][0] == item["note"] == f"Version 1.10. {CREDIT}"
+
+
+@pytest.mark.parametrize("title", AWKWARD_TITLES)
+def test_a_file_with_its_address_put_in_is_the_file_for_that_address(title):
+    record = replace(ADAPTED, title=title, url=f"{URL}#equation-a")
+    parts = around_address(replace(record, url=None))
+    assert {name: record.url.join(pair) for name, pair in parts.items()} == files(record)
+
+
+@pytest.mark.skipif(not shutil.which("pandoc"), reason="needs pandoc")
+@pytest.mark.parametrize(
+    ("suffix", "reader"), [("bib", "bibtex"), ("bib", "biblatex"), ("json", "csljson")]
+)
+def test_pandoc_reads_what_the_box_shows(suffix, reader):
+    record = replace(ADAPTED, title="Q&A: 50% of the MLE", url=f"{URL}#equation_a")
+    command = ["pandoc", "--from", reader, "--to", "csljson"]
+    text = files(record)[f"citation.{suffix}"]
+    (item,) = json.loads(subprocess.check_output(command, input=text, encoding="utf-8"))
+    assert re.sub("</?span.*?>", "", item["title"]) == record.title
+    assert (item["URL"], item["DOI"]) == (record.url, DOI)
+    assert item["issued"]["date-parts"][0] == [2027, 1, 2]
+    assert item["note"] == f"Version 1.10. {CREDIT}"
+    person, group = item["author"]
+    assert (person["family"], person["given"], person["suffix"]) == ("Berg", BERG.given, "Jr.")
+    assert group == {"literal": "R&D Lab"}

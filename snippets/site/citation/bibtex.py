@@ -3,8 +3,8 @@
 import hashlib
 import re
 import unicodedata
-
-from pylatexenc import latexencode  # type: ignore[import-untyped]
+from functools import cache
+from typing import Any
 
 from snippets.site.citation.record import Author, Record
 
@@ -25,40 +25,46 @@ def _accented_symbol(match: re.Match[str]) -> str:
     return rf"\ensuremath{{\{_MATH_ACCENTS[match[2]]}{{{_latex(match[1])}}}}}"
 
 
-_ENCODER = latexencode.UnicodeToLatexEncoder(
-    conversion_rules=[
-        latexencode.UnicodeToLatexConversionRule(latexencode.RULE_DICT, _SIGNS),
-        latexencode.UnicodeToLatexConversionRule(
-            latexencode.RULE_REGEX, [(_ACCENTED_SYMBOL, _accented_symbol)]
-        ),
-        "defaults",
-    ],
-    replacement_latex_protection="braces-all",  # BibTeX sorts and abbreviates {\'E} as a letter
-    unknown_char_warning=False,
-)
+@cache
+def _encoder() -> Any:
+    from pylatexenc import latexencode  # type: ignore[import-untyped]
+
+    rule = latexencode.UnicodeToLatexConversionRule
+    return latexencode.UnicodeToLatexEncoder(
+        conversion_rules=[
+            rule(latexencode.RULE_DICT, _SIGNS),
+            rule(latexencode.RULE_REGEX, [(_ACCENTED_SYMBOL, _accented_symbol)]),
+            "defaults",
+        ],
+        replacement_latex_protection="braces-all",  # BibTeX sorts and abbreviates {\'E} as a letter
+        unknown_char_warning=False,
+    )
 
 
 def entry(record: Record) -> str:
     """The page as a ``@misc`` entry, the only fitting type that every style knows."""
-    release = record.release
+    release, date = record.release, record.release.date
     fields = {
         "author": " and ".join(map(_name, release.authors)),
         "title": "{" + _latex(record.title) + "}",  # or a style may change the case of π and MLE
         "howpublished": _latex(record.container),
-        "note": _latex(f"Version {release.version}"),  # classic styles ignore a `version` field
-        "year": str(release.date.year),
-        "date": release.date.isoformat(),
+        "note": _latex(". ".join(release.notes)),  # classic styles ignore a `version` field
+        "year": date and str(date.year),
+        "date": date and date.isoformat(),
+        "doi": release.doi,
         "url": record.url,
     }
     lines = [f"  {name} = {{{value}}}," for name, value in fields.items() if value]
-    # Unbraced, the month is a macro that each style spells in its own way.
-    lines.append(f"  month = {_MONTHS[release.date.month - 1]},")
+    if date:
+        # Unbraced, the month is a macro that each style spells in its own way.
+        lines.append(f"  month = {_MONTHS[date.month - 1]},")
     return "\n".join([f"@misc{{{key(record)},", *lines, "}"])
 
 
 def key(record: Record) -> str:
     """A key such as ``maximum2027.lesson.pmf``, different for every page of a site."""
-    stem = "".join(_ascii_words(record.site)[:1]) + str(record.release.date.year)
+    year = record.release.date.year if record.release.date else ""
+    stem = f"{[*_ascii_words(record.site), 'site'][0]}{year}"
     parts = _ascii_words(record.slug)
     readable = ".".join([stem, *parts])
     if "/".join(parts) == record.slug:
@@ -73,8 +79,10 @@ def _ascii_words(text: str) -> list[str]:
 
 
 def _latex(text: str) -> str:
+    if re.fullmatch(r"[A-Za-z0-9 .,:;()/-]*", text):
+        return text  # most sites never need to load the encoder
     # TeX has no straight double quote: the encoder would close the quotation at both ends.
-    return str(_ENCODER.unicode_to_latex(re.sub(r'"([^"]*)"', r"“\1”", text)))
+    return str(_encoder().unicode_to_latex(re.sub(r'"([^"]*)"', r"“\1”", text)))
 
 
 def _name(author: Author) -> str:

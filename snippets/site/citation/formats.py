@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 from html import escape
 
 from snippets.site.citation import bibtex
@@ -17,6 +18,15 @@ def files(record: Record) -> dict[str, str]:
     }
 
 
+def around_address(record: Record) -> dict[str, tuple[str, str]]:
+    """Each download's text before and after the address, for the page to put in another."""
+    # No users' text follows the address, so the last "URL" is this one.
+    parts = {
+        name: text.rpartition("URL") for name, text in files(replace(record, url="URL")).items()
+    }
+    return {name: (before, after) for name, (before, _, after) in parts.items()}
+
+
 def head_tags(record: Record) -> str:
     """The ``<meta>`` tags from which Zotero saves a web page."""
     release = record.release
@@ -26,7 +36,8 @@ def head_tags(record: Record) -> str:
     tags = [
         ("name", "citation_title", record.title),
         *(("name", "citation_author", author) for author in authors),
-        ("name", "citation_publication_date", release.date.isoformat()),
+        ("name", "citation_publication_date", release.date and release.date.isoformat()),
+        ("name", "citation_doi", release.doi),
         ("name", "citation_public_url", record.url),
         ("name", "citation_language", record.language),
         # Without these two, Zotero saves a journal article.
@@ -42,17 +53,19 @@ def head_tags(record: Record) -> str:
 
 def csl_item(record: Record) -> dict[str, object]:
     """The record in the data model of the Citation Style Language."""
-    release = record.release
+    release, date = record.release, record.release.date
     item = {
         "id": bibtex.key(record),
         "type": "webpage",
         "title": record.title,
         "container-title": record.container,
         "author": [_csl_name(author) for author in release.authors],
-        "issued": {"date-parts": [[release.date.year, release.date.month, release.date.day]]},
+        "issued": date and {"date-parts": [[date.year, date.month, date.day]]},
         "version": release.version,
-        "URL": record.url,
+        "note": ". ".join(release.notes),
         "language": record.language,
+        "DOI": release.doi,
+        "URL": record.url,
     }
     return {name: value for name, value in item.items() if value}
 
@@ -76,12 +89,13 @@ def _ris(record: Record) -> str:
         *(("AU", _inverted(author)) for author in release.authors),
         ("TI", record.title),
         ("T2", record.container),
-        ("PY", str(release.date.year)),
-        ("DA", release.date.strftime("%Y/%m/%d/")),
+        ("PY", release.date and str(release.date.year)),
+        ("DA", release.date and release.date.strftime("%Y/%m/%d/")),
         ("ET", release.version),
-        ("N1", f"Version {release.version}"),  # a web page has no edition in some managers
-        ("UR", record.url),
+        ("N1", ". ".join(release.notes)),
         ("LA", record.language),
+        ("DO", release.doi),
+        ("UR", record.url),
     ]
     return "".join(f"{tag}  - {value}\n" for tag, value in fields if value) + "ER  - \n"
 

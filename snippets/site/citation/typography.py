@@ -1,4 +1,4 @@
-"""The rules of CSL for case, initials and quotation marks that citeproc-py gets wrong."""
+"""The rules of CSL for case, initials and quotation marks."""
 
 import re
 import unicodedata
