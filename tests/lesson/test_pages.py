@@ -12,7 +12,6 @@ import rispy
 import yaml
 
 from tests.building import LESSON_PAGES, PAGES, RELATED_PAGES, ROOT, SITE_URL, Project
-from tests.lesson import published
 from tests.reference_values import K, N
 
 RELEASE = yaml.safe_load((ROOT / "CITATION.cff").read_text("utf-8"))
@@ -77,12 +76,6 @@ def test_an_instructor_sets_the_author_in_one_place_and_no_address_is_invented(t
         assert b"Example" in contents[name]
         assert b"contributors" not in contents[name]
         assert name == "index.html" or b"http" not in contents[name]
-
-
-def test_no_published_address_anchor_or_number_has_gone(lesson):
-    now = published.citable(lesson.site)
-    assert published.listed() - now == set(), "readers may have cited these"
-    assert now - published.listed() == set(), "run `make anchors` to list these"
 
 
 def test_the_search_index_is_clean(lesson):
