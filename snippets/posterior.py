@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from snippets import _checks as check
+from snippets._beta import beta_area, beta_limit
 from snippets._checks import Numbers, plain
-from snippets._numerics import beta_limit, poisson_drop, poisson_peak
+from snippets._numerics import poisson_drop, poisson_peak
 from snippets.intervals import Interval
 
 
@@ -69,9 +70,7 @@ class Beta:
             >>> round(Beta(2, 1).cdf(0.5), 4)
             0.25
         """
-        from scipy.special import betainc
-
-        return plain(betainc(float(self.a), float(self.b), check.probability(pi)))
+        return plain(beta_area(float(self.a), float(self.b), check.probability(pi)))
 
     @property
     def mean(self) -> float:
