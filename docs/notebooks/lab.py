@@ -2,48 +2,117 @@
 # jupyter:
 #   page:
 #     number: G
-#     description: A lab notebook that leads from the pooled estimate to estimates by genre,
-#       with intervals clustered by document, and then to labels of your own.
+#     description: A lab notebook that leads from a spreadsheet of tokens to estimates for groups,
+#       with intervals clustered by document, and with answers to check against.
 # ---
 
 # %% [markdown]
 # # Lab: groups, and your own labels
 #
-# In this lab you split the pooled estimate by genre, give each part an interval that allows for
-# documents, and then do the same for data of your own. Read [The limits of the model](../lesson/model-limits.md) first.
+# In this lab you take a file with one row for each token, and work out an estimate and an interval
+# that allows for documents. Each step is shown on the lesson's pronouns, and then you try it on the
+# file. Read [The limits of the model](../lesson/model-limits.md) first.
 #
-# To run it, download it, install what it needs with `pip install numpy scipy matplotlib notebook`,
-# and open it with `jupyter notebook`. In the download, the next cell is replaced by the data
-# themselves, so it needs no other file.
+# To run it, put this notebook and the file [that.csv](../lesson/that.csv) into one folder. Install
+# what it needs with `pip install numpy scipy matplotlib notebook`, and open it with
+# `jupyter notebook`. In the download, the next cell is replaced by the pronoun counts themselves.
 
 # %% embed="rows"
+import os
+
 from snippets import corpus, splits
 
 rows = splits.documents()
+os.chdir("../lesson")  # where this site keeps that.csv
 
 # %% [markdown]
-# ## 1. The pooled estimate {#pooled}
+# ## 1. From a file to counts {#file}
 #
-# Each row is one document: its genre, its number of 1s, and its number of tokens.
+# The file records a choice: *I think that she left*, or *I think she left*. Each row is one clause
+# from the English Web Treebank. The column `that` has a 1 if the word is there and a 0 if it is not,
+# and `document` says which text the clause is from. Open the file in a spreadsheet to see it, and
+# then read it here.
+
+# %%
+import csv
+from collections import Counter
+from pathlib import Path
+
+FILE = "that.csv"
+LABEL, TEXT = "that", "document"  # the two columns that we need
+
+with Path(FILE).open(encoding="utf-8-sig", newline="") as file:
+    table = csv.DictReader(file, restval="")
+    tokens = [row for row in table if any(row.values())]
+
+print("columns:", *table.fieldnames)
+if not {LABEL, TEXT} <= set(table.fieldnames):
+    raise ValueError(f"{FILE} needs the columns {LABEL} and {TEXT}.")
+print("labels:", Counter(token[LABEL] for token in tokens))
+
+# %% [markdown]
+# Always count the values of a column before you use it, since that is how typing mistakes show up.
+# Then reduce the file to two numbers for each document: its number of 1s, and its number of tokens.
+
+# %%
+import numpy as np
+
+
+def tally(**where):
+    """k and n for each document, from all the rows or just some."""
+    k, n = Counter(), Counter()
+    for token in tokens:
+        label, text = token[LABEL].strip(), token[TEXT].strip()
+        if label not in ("0", "1") or not text:
+            raise ValueError(f"Needs a 0 or 1, and a text: {token}")
+        if all(token[c].strip() == v for c, v in where.items()):
+            k[text] += int(label)
+            n[text] += 1
+    if not n:
+        raise ValueError(f"No row has {where}.")
+    return np.array(list(k.values())), np.array(list(n.values()))
+
+
+my_k, my_n = tally()
+print(f"{my_n.sum():,} tokens in {len(my_n)} documents")
+
+# %% [markdown]
+# **Try it.** `tally(subject="pronoun")` counts only the clauses whose subject is a pronoun. How many
+# are there, and how many of them have *that*?
+#
+# ??? note "Answer"
+#
+#     Write `k, n = tally(subject="pronoun")`. Then `n.sum()` is \val{tally(subject="pronoun")[1].sum()}
+#     and `k.sum()` is \val{tally(subject="pronoun")[0].sum()}.
+#
+# ## 2. The pooled estimate {#pooled}
+#
+# The lesson's pronouns have been tallied in the same way. Each of the `rows` is one
+# [document with at least one token](../data.md#source): its genre, its number of 1s, and its number
+# of tokens.
 #
 # ::: if not corpus.has_documents()
 # This corpus does not mark its documents, so runs of consecutive tokens stand in for them.
 # :::
 
 # %%
-import matplotlib.pyplot as plt
-import numpy as np
-from scipy.special import stdtrit
-
 genre, doc_k, doc_n = map(np.array, zip(*rows, strict=True))
 pooled = doc_k.sum() / doc_n.sum()
 print(f"{len(rows)} documents, pooled estimate {pooled:.3f}")
 
 # %% [markdown]
-# **Try it.** Compute `np.mean(doc_k / doc_n)`, the average of the documents' own shares. Why is it
-# not the pooled estimate? Which of the two gives every *token* the same weight?
+# **Try it.** Find the pooled estimate for the file, from `my_k` and `my_n`. Then compute
+# `np.mean(my_k / my_n)`, the average of the documents' own shares. Why do the two differ?
 #
-# ## 2. An estimate for each genre {#genres}
+# ??? note "Answer"
+#
+#     The pooled estimate is `my_k.sum() / my_n.sum()`, which is
+#     $\val{my_k.sum()}/\val{my_n.sum()} \approx \val{my_k.sum() / my_n.sum():.3f}$. The average of the
+#     shares is \val{np.mean(my_k / my_n):.3f}. Pooling gives every *token* the same weight. The average
+#     gives every *document* the same weight, whether it has \val{my_n.min()} token or \val{my_n.max()}.
+#     Only the first is the maximum likelihood estimate under our model.
+#
+# ## 3. An estimate for each genre {#genres}
 #
 # Give each genre its own $\pi$. Its maximum likelihood estimate is its own $k/n$.
 #
@@ -58,18 +127,28 @@ for name in names:
     print(f"{name:10} {k / n:.3f} from {np.sum(genre == name)} documents")
 
 # %% [markdown]
-# ## 3. Intervals clustered by document {#intervals}
+# **Try it.** The file has a column `genre` too. Estimate the probability of *that* in the genre
+# `weblog`, and in `reviews`.
+#
+# ??? note "Answer"
+#
+#     Write `k, n = tally(genre="weblog")`, and then `k.sum() / n.sum()`. The estimate is
+#     \val{np.divide(*np.sum(tally(genre="weblog"), axis=1)):.3f} for the weblogs and
+#     \val{np.divide(*np.sum(tally(genre="reviews"), axis=1)):.3f} for the reviews.
+#
+# ## 4. Intervals clustered by document {#intervals}
 #
 # The plain standard error, \cref{equation-standard-error}, assumes independent tokens. The clustered
 # one starts from each document's *gap*: its number of 1s, minus the number that the estimate
 # predicts for a document of that size.
 #
 # A 95% interval reaches about two standard errors to each side. With few documents the standard
-# error is itself uncertain, so the multiplier, taken from Student's *t*, is a little
-# larger.
-
+# error is itself uncertain, so the multiplier, taken from Student's *t*, is larger.
 
 # %%
+from scipy.special import stdtrit
+
+
 def fit(ones, sizes):
     """The estimate, its plain and clustered SE, and a 95% margin."""
     estimate, g = ones.sum() / sizes.sum(), len(sizes)
@@ -84,11 +163,15 @@ def fit(ones, sizes):
 
 fits = [fit(doc_k[genre == name], doc_n[genre == name]) for name in names]
 estimates, plain, clustered, margins = np.transpose(fits)
-print("genre      plain  clustered")
-for name, before, after in zip(names, plain, clustered, strict=True):
-    print(f"{name:10} {before:.4f} {after:.4f}")
+lengths = np.array([doc_n[genre == name].mean() for name in names])
 
-# %% figure="figure-lab-genres" alt="An estimate with an interval for each genre, from \\val{estimates.min():.3f} to \\val{estimates.max():.3f}, and a dashed line at \\val{pooled:.3f}." caption="Estimates by genre, with 95% intervals clustered by document. The dashed line is the pooled estimate."
+print("genre      plain  clustered  tokens per document")
+for row in zip(names, plain, clustered, lengths, strict=True):
+    print("{:10} {:.4f} {:.4f}     {:.0f}".format(*row))
+
+# %% figure="figure-lab-genres" alt="An estimate with an interval for each genre, from \\val{estimates.min():.3f} to \\val{estimates.max():.3f}, and a dashed line at \\val{pooled:.3f}." caption="The share of accusative labels by genre, with 95% intervals clustered by document. The dashed line is the pooled estimate."
+import matplotlib.pyplot as plt
+
 plt.errorbar(estimates, names, xerr=margins, fmt="o")
 plt.axvline(pooled, color="C1", linestyle="--")
 plt.xlabel("estimate of π")
@@ -96,38 +179,52 @@ plt.margins(y=0.15)
 plt.show()
 
 # %% [markdown]
-# **Try it.** Where does clustering make the most difference? Compare the number of tokens per
-# document in that genre with the others. Before you explain any gap between genres, recall that
-# [the mix of forms](../lesson/model-limits.md#genre) may be behind it.
+# A gap between genres is not yet a finding about case. First
+# [check the labels, and then the mix of pronouns](../lesson/model-limits.md#genre).
 #
-# ## 4. Labels of your own {#own-labels}
+# ::: if len(names) > 1
+# **Try it.** Compute `clustered / plain`. In which genre does clustering make the most difference? Is
+# it the one with the most tokens per document?
 #
-# Choose a question with two answers. Is the complementiser *that* present or left out? Is the future
-# *will* or *going to*? Write down your rule first. Then label every token in several texts, and put
-# each text's labels on a line of its own, in place of these made-up ones.
+# ??? note "Answer"
+#
+#     The ratio is largest for *\val{names[np.argmax(clustered / plain)]}*, at
+#     \val{max(clustered / plain):.2f}. The genre with the most tokens per document is
+#     *\val{names[lengths.argmax()]}*, where the ratio is \val{(clustered / plain)[lengths.argmax()]:.2f}.
+#     Length alone does not decide it. The clustered error is larger only so far as the documents' shares
+#     differ by more than chance, and long documents magnify such differences. If every document had the
+#     same $\pi$ and independent tokens, the ratio would be about 1 however long they were.
+# :::
+#
+# **Try it.** Use `fit` to find a 95% interval for the probability of *that* in the weblogs.
+#
+# ??? note "Answer"
+#
+#     `fit(*tally(genre="weblog"))` gives the estimate \val{(blogs := fit(*tally(genre="weblog")))[0]:.3f}
+#     and, last, the margin \val{blogs[3]:.3f}. So the interval runs from \val{blogs[0] - blogs[3]:.3f} to
+#     \val{blogs[0] + blogs[3]:.3f}. It rests on only \val{len(tally(genre="weblog")[1])} documents.
+#
+# ## 5. Labels of your own {#own-labels}
+#
+# This last cell reports on the whole file.
 
 # %%
-my_labels = {
-    "text A": [1, 0, 0, 1, 1, 0, 1, 1, 0, 1],
-    "text B": [0, 0, 0, 1, 0, 0, 0, 0],
-    "text C": [1, 1, 0, 1, 1, 1, 0, 1, 1],
-    "text D": [0, 1, 0, 0, 1, 0, 0, 0, 1, 0, 0],
-    "text E": [0, 1, 1, 0, 0, 1, 0],
-    "text F": [1, 0, 0, 0, 1, 0, 1, 0, 0],
-}
-
-for text, labels in my_labels.items():
-    assert labels and set(labels) <= {0, 1}, f"check {text}"
-my_k = np.array([sum(labels) for labels in my_labels.values()])
-my_n = np.array([len(labels) for labels in my_labels.values()])
-
 estimate, _, _, margin = fit(my_k, my_n)
 low, high = np.clip([estimate - margin, estimate + margin], 0, 1)
-print(f"k = {my_k.sum()}, n = {my_n.sum()}, estimate {estimate:.3f}")
-print(f"95% interval, clustered by text: {low:.3f} to {high:.3f}")
+print(f"k = {my_k.sum():,}, n = {my_n.sum():,}, estimate {estimate:.3f}")
+print(f"95% interval from {len(my_n)} texts: {low:.3f} to {high:.3f}")
 
 # %% [markdown]
-# With a handful of texts this interval is only a rough guide, and if all texts have the same share it
+# Now make a file of your own.
+#
+# 1. Choose a question with two answers. Is the future *will* or *going to*? Write down which tokens
+#    count, and your rule for labelling them.
+# 2. In a spreadsheet, give each token a row. Name the columns in the first row. One holds the label, 0
+#    or 1, and another the text or speaker.
+# 3. Save it beside this notebook as "CSV UTF-8", with commas between the columns.
+# 4. Change `FILE`, `LABEL` and `TEXT` in step 1, and run every cell again.
+#
+# With a handful of texts the interval is only a rough guide, and if all texts have the same share it
 # [shrinks to a point](../related/estimators.md#coverage) that you should not believe. When texts
 # differ from each other, more texts help more than longer ones.
 #

@@ -54,7 +54,7 @@ print(np.prod(pmf(x[:4], 0.30)).round(4))
 # Multiply more of them, and the product shrinks fast.
 
 # %%
-for size in (10, 100, 1000, n):
+for size in [size for size in (10, 100, 1000) if size < n] + [n]:
     print(f"{size:>6} labels: {np.prod(pmf(x[:size], 0.30)):.3g}")
 
 # %% [markdown]
@@ -104,11 +104,20 @@ plt.show()
 # %%
 estimate = k / n
 assert abs(best - estimate) <= 0.001
-assert log_likelihood(estimate) >= curve.max()
+assert log_likelihood(estimate) >= curve.max() - 1e-9  # allow for rounding
 print(round(estimate, 4))
 
 # %% [markdown]
-# The maximum likelihood estimate is $\val{k}/\val{n} \approx \val{estimate:.3f}$.
+# For the whole extract, the maximum likelihood estimate is $\val{k}/\val{n} \approx \val{estimate:.3f}$.
 #
-# To see what a smaller sample does, change `x = np.array(labels)` to `x = np.array(labels[:40])` and
-# run every cell again. Watch the numbers on the vertical axis. Then go on to [the lab](lab.py).
+# **Try it.** Change `x = np.array(labels)` to `x = np.array(labels[:40])`, and run every cell again.
+# What happens to the estimate, and to the numbers on the vertical axis?
+#
+# ??? note "Answer"
+#
+#     Of the first 40 labels, \val{x[:40].sum()} are 1, so the estimate is \val{x[:40].mean():.3f}. The top of the
+#     curve is now at a height of \val{np.log(pmf(x[:40], x[:40].mean())).sum():.2f}, because the sum has
+#     only 40 terms. The curve is still an arch, but it falls by far less on either side: a small
+#     sample does little to tell the candidates apart.
+#
+# Next, [the lab](lab.py) starts from a file like one that you might make yourself.
