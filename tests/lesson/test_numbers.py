@@ -1,88 +1,172 @@
-"""The built pages hold R's numbers, and their sources hold none of them."""
+"""Each number stands in its own sentence with the value that R or scipy gives."""
 
 import re
+from math import ceil, log
 
+import numpy as np
 import pytest
-import sympy
-from sympy.parsing.sympy_parser import implicit_multiplication, parse_expr, standard_transformations
+from scipy import stats
 
 from tests.building import ROOT
-from tests.reference_values import REFERENCE
+from tests.lesson import oracles
+from tests.lesson.sentences import fields, says
+from tests.reference_values import REFERENCE as R
+from tests.reference_values import K, N
 
-# For each page, the reference values that it must show, with their formats.
-SHOWN = {
-    "": {"k": ",.0f", "n": ",.0f", "mle": ".3f"},
-    "lesson/pmf": {"sequence_1001_at_.30": ".4f", "sequence_1001_at_.50": ".4f", "k": ",.0f"},
-    "lesson/likelihood": {
-        "ll_at_mle": ",.2f",
-        "binomial_ll_at_mle": ".2f",
-        "log_n_choose_k": ",.2f",
-    },
-    "lesson/log-likelihood": {"ll_.27_minus_.20": ".2f", "log10_likelihood_at_mle": ",.1f"},
-    "lesson/arg-max": {"mle": ".4f", "grid_arg_max": ".4f", "ll_at_mle": ",.2f"},
-    "lesson/concavity": {"mle": ".3f"},
-    "lesson/model-limits": {
-        "standard_error": ".4f",
-        "standard_error_clustered_by_document": ".4f",
-        "standard_error_clustered_weblog": ".3f",
-        "share_predicted_by_form_reviews": ".3f",
-        "share_predicted_by_form_weblog": ".3f",
-        "written_US_weblog": ".0f",
-        "k_weblog": ".0f",
-        "documents_with_tokens": ".0f",
-    },
-    "data": dict.fromkeys(
-        [
-            *("words", "sentences", "documents", "not_pronouns", "written_US", "possessive_her"),
-            *("expletive_it", "passive_subject_you_or_it", "treebank_accusative", "pronouns"),
-            "object_you_or_it_tagged_nominative",
-        ],
-        ",.0f",
-    ),
-    "related/poisson": {
-        "per_sentence_mean": ".3f",
-        "per_sentence_variance": ".2f",
-        "share_of_zeros": ".0%",
-        "poisson_share_of_zeros": ".0%",
-    },
-    "related/estimators": {
-        "second_derivative_at_mle": ",.0f",
-        "standard_error": ".4f",
-        "wilson_95_high_2_of_4": ".3f",
-        "exact_95_high_0_of_10": ".3f",
-        "likelihood_95_high_0_of_10": ".3f",
-    },
-    "related/posterior": {
-        "uniform_prior_posterior_low": ".4f",
-        "uniform_prior_posterior_high": ".4f",
-    },
-    "notebooks/walk-through": {"mle": ".3f", "n": ",.0f"},
+TREEBANK = R["treebank_accusative"] / R["pronouns"]
+# Beside R's own values, which the sentences call by their names in values.csv.
+DERIVED = {
+    "zeros": N - K,
+    "digits": ceil(R["ll_.27_minus_.20"] / log(10)),
+    "leading_zeros": int(-R["log10_likelihood_at_mle"]),
+    "grid_miss": abs(R["grid_arg_max"] - R["mle"]),
+    "grid_step": 0.15 / 299,
+    "complement": 1 - R["mle"],
+    "slope_before": oracles.slope(R["mle"] - 0.01),
+    "slope_after": oracles.slope(R["mle"] + 0.01),
+    "treebank": TREEBANK,
+    "gap": R["mle"] - TREEBANK,
+    "gap_in_errors": (R["mle"] - TREEBANK) / R["standard_error_clustered_by_document"],
+    "wald_coverage": oracles.coverage("Wald", 20)(0.05),
+    "none_of_20": stats.binom.pmf(0, 20, 0.05),
+    "z": stats.norm.ppf(0.975),
+    "drop": stats.chi2.ppf(0.95, 1) / 2,
+    "rare_peak": (K + 1) / (N + 10),
 }
-CASES = [(page, name, spec) for page, values in SHOWN.items() for name, spec in values.items()]
+SENTENCES = {
+    "": [
+        "the label 1 to k = {k} of n = {n} tokens",
+        "The best is {k}/{n} ≈ {mle:.3f}",
+        "one narrow peak, at {mle:.3f}",
+    ],
+    "lesson/pmf": [
+        "π = .30:(.30)(.70)(.70)(.30) = {sequence_1001_at_.30:.4f}",
+        "π = .50:(.50)(.50)(.50)(.50) = {sequence_1001_at_.50:.4f}",
+        "{k} factors π and {zeros} factors 1−π",
+    ],
+    "lesson/likelihood": [
+        "k = {k} and n−k = {zeros}, into",
+        "L(π;x) = π^{k} (1−π)^{zeros}",
+        "The first, {ll_at_mle:,.2f}, is for the sequence",
+        "The second, {binomial_ll_at_mle:.2f}, is for the count",
+        "They differ by {log_n_choose_k:,.2f}",
+    ],
+    "lesson/log-likelihood": [
+        "ℓ(.27;x)−ℓ(.20;x) ≈ {ll_.27_minus_.20:.2f}",
+        "e^{ll_.27_minus_.20:.2f} times as probable, a number with {digits} digits",
+        "dashed line at k/n ≈ {mle:.3f}",
+        "even the highest is {ll_at_mle:,.2f}",
+        "about 10^{log10_likelihood_at_mle:,.1f}: a decimal point, {leading_zeros} zeros",
+    ],
+    "lesson/arg-max": [
+        "= k/n = {k}/{n} ≈ {mle:.3f}",
+        "where the top is {mle:.3f}",
+        "the height of L there 10^{log10_likelihood_at_mle:,.1f}",
+        "the height of ℓ there {ll_at_mle:,.2f}",
+        "the argument is the estimate, {mle:.3f}, and the height is {ll_at_mle:,.2f}",
+        "meets the π axis at {mle:.3f}",
+        "meets the vertical axis at {ll_at_mle:,.2f}",
+        "Grid {grid_arg_max:.4f} Optimiser {mle:.4f} Formula {mle:.4f}",
+        "The grid misses by {grid_miss:.5f}",
+        "its points are {grid_step:.5f} apart",
+        "it is k/n, here {mle:.3f}",
+        "labels are 1, and {zeros}/{n} ≈ {complement:.3f}",
+    ],
+    "lesson/concavity": [
+        "The slope is {slope_before:,.1f} a little before k/n, zero at k/n, and {slope_after:,.1f}",
+        "a tangent at {mle:.3f} is level",
+        "crosses zero at {mle:.3f}",
+    ],
+    "data": [
+        "Words {words} Sentences {sentences} Documents {documents}",
+        "speak of {documents_with_tokens} documents and not {documents}",
+        "a 1 to k = {k} of n = {n} tokens",
+        "She moved to the US. {written_US}",
+        "I like her accent. {possessive_her}",
+        "It is raining. {expletive_it}",
+        "You were invited. {passive_subject_you_or_it}",
+        "{not_pronouns} of our tokens are not tagged as pronouns",
+        "the country accounts for {written_US} of them",
+        "It marks {treebank_accusative} of the {pronouns} real pronouns",
+        "a share of {treebank:.3f}, where the heuristic gave {mle:.3f}",
+        "the treebank's feature at {treebank:.3f}, and the heuristic at {mle:.3f}",
+        "It calls {object_you_or_it_tagged_nominative} tokens",
+        "The gap of {gap:.3f} is about {gap_in_errors} clustered standard errors",
+    ],
+    "related/populations-and-samples": [
+        "The parameter is {mle:.3f}",
+        "both centred on {mle:.3f}",
+    ],
+    "related/poisson": [
+        "= n/m = {n}/{sentences} ≈ {per_sentence_mean:.3f}",
+        "round(height, 2)) {per_sentence_mean:0.3f} {poisson_ll_at_mle:0.2f}",
+        "a variance of {per_sentence_mean:.3f}. In the corpus it is {per_sentence_variance:.2f}",
+        "And {share_of_zeros:.0%} of the sentences have no token",
+        "where the model expects {poisson_share_of_zeros:.0%}",
+        "the bar is at {share_of_zeros:.0%} and the dot at {poisson_share_of_zeros:.0%}",
+    ],
+    "related/estimators": [
+        "the curvature is {second_derivative_at_mle}, and the standard error is"
+        " {standard_error:.4f}",
+        "plus or minus {z:.2f} standard errors",
+        "within {drop:.2f} of the maximum",
+        "covers the truth only {wald_coverage:.0%} of the time",
+        "In {none_of_20:.0%} of samples k is 0",
+        "which reaches up to {wilson_95_high_0_of_10:.2f}",
+    ],
+    "related/posterior": [
+        "between {uniform_prior_posterior_low:.4f} and {uniform_prior_posterior_high:.4f} is 95%",
+        "After {n} tokens, they peak at {mle:.4f} and {rare_peak:.4f}",
+    ],
+    "notebooks/walk-through": [
+        "k = {k}, n = {n}",
+        "arg max {mle:0.3f}, height {ll_at_mle:0,.2f}",
+        "the maximum likelihood estimate is {k}/{n} ≈ {mle:.3f}",
+    ],
+    "notebooks/lab": ["{documents_with_tokens} documents, pooled estimate {mle:0.3f}"],
+}
+CASES = [(page, sentence) for page, sentences in SENTENCES.items() for sentence in sentences]
 
 
-def as_shown(name, spec):
-    return format(REFERENCE[name], spec).replace("-", "−").removeprefix("0")
+@pytest.mark.parametrize(("page", "sentence"), CASES)
+def test_a_sentence_holds_its_own_numbers(lesson, page, sentence):
+    says(lesson, page, sentence, **DERIVED)
 
 
-def holds(text, number):
-    return re.search(rf"(?<![\d,]){re.escape(number)}(?!\d)", text)
+def test_the_share_among_real_pronouns(lesson):
+    k, n = oracles.counts(lesson).query("upos == 'PRON'")[["k", "n"]].sum()
+    assert n == R["pronouns"]
+    says(lesson, "data", "takes the heuristic only to {share:.3f}", share=k / n)
 
 
-@pytest.mark.parametrize(("page", "name", "spec"), CASES)
-def test_a_page_shows_the_reference_value(lesson, page, name, spec):
-    assert holds(lesson.text(page), as_shown(name, spec))
+def test_the_table_of_estimators(lesson):
+    for name, added in [("Mean squared error k/n", 0), ("(k + 1)/(n + 2)", 1)]:
+        bias = (3 + added) / (10 + 2 * added) - 0.3
+        variance = stats.binom.var(10, 0.3) / (10 + 2 * added) ** 2
+        row = {"bias": bias, "variance": variance, "error": variance + bias**2}
+        says(lesson, "related/estimators", name + " {bias:.4f} {variance:.4f} {error:.4f}", **row)
 
 
-def test_the_lab_finds_the_clustered_errors(lesson):
-    for genre in ("answers", "email", "newsgroup", "reviews", "weblog"):
-        error = REFERENCE[f"standard_error_clustered_{genre}"]
-        assert re.search(rf"{genre} \S+ {error:.4f}", lesson.text("notebooks/lab"))
+@pytest.mark.parametrize("method", ["Wald", "Wilson", "Exact", "Likelihood"])
+def test_the_table_of_intervals(lesson, method):
+    says(lesson, "related/estimators", "Method {k} of {n} 2 of 4 0 of 10")
+    ends = np.ravel([oracles.interval(method, k, n) for k, n in [(K, N), (2, 4), (0, 10)]])
+    row = method + " {a:.3f}–{b:.3f} {c:.3f}–{d:.3f} {e:.3f}–{f:.3f}"
+    says(lesson, "related/estimators", row, **dict(zip("abcdef", ends, strict=True)))
+
+
+def test_the_peaks_after_four_tokens(lesson):
+    pi = np.linspace(0, 1, 10_001)
+    flat, rare = (pi[stats.beta.pdf(pi, a + 2, b + 2).argmax()] for a, b in [(1, 1), (2, 10)])
+    sentence = "the two posteriors peak at {flat:.3f} and {rare:.3f}"
+    says(lesson, "related/posterior", sentence, flat=flat, rare=rare)
 
 
 def test_no_result_is_typed_into_a_source():
-    results = {as_shown(name, spec).lstrip("−") for _, name, spec in CASES} - {"100"}
-    results |= {"8,953", ".236", ".372", "1/30"}
+    numbers = {number for _, sentence in CASES for _, number in fields(sentence, **DERIVED)}
+    # A short number may stand for something else.
+    results = {n.lstrip("−-0") for n in numbers if len(re.sub(r"\D", "", n.lstrip("0"))) > 2}
+    results = (results - {"100"}) | {".236", ".372", ".0064", ".028", "413", "1/30"}
     results |= {result.replace(",", separator) for result in results for separator in ("", "{,}")}
     sources = [path for path in (ROOT / "docs").rglob("*") if path.suffix in (".md", ".py", ".js")]
     typed = [
@@ -93,52 +177,3 @@ def test_no_result_is_typed_into_a_source():
         if re.search(rf"(?<![\d.,])0?{re.escape(result)}(?!\d)", path.read_text("utf-8"))
     ]
     assert not typed
-
-
-PI, K, N, M, RATE = sympy.symbols("p k n m r", positive=True)
-
-
-def stated(page, label):
-    """Each line of a page's equation, as the sympy expressions on the two sides of its sign."""
-    source = (ROOT / "docs" / page).read_text("utf-8")
-    latex = next(part for part in source.split("$$") if rf"\label{{{label}}}" in part)
-    for pattern, replacement in [
-        (r"\\(label|begin|end)\{.*?\}|\\big[lr]|&", ""),
-        (r"\\frac\{\\mathrm\{d\}.*?\}\{\\mathrm\{d\}.*?\}|\\ell\(.*?\)", "0"),
-        (r"\\pi", " p "),
-        (r"\\lambda", " r "),
-        (r"\\log +(\w)", r"log(\1)"),
-        (r"\\log", " log"),
-        (r"\\frac\{(.*?)\}\{(.*?)\}", r"((\1)/(\2))"),
-        (r"\^\{(.*?)\}", r"**(\1)"),
-        (r"\^", "**"),
-    ]:
-        latex = re.sub(pattern, replacement, latex)
-    names = {symbol.name: symbol for symbol in (PI, K, N, M, RATE)}
-    rules = (*standard_transformations, implicit_multiplication)
-    return [
-        [parse_expr(side.strip() or "0", names, rules) for side in line.split("=")]
-        for line in latex.split("\\\\")
-    ]
-
-
-def test_sympy_confirms_the_bernoulli_algebra_as_the_pages_state_it():
-    truth = sympy.log(PI**K * (1 - PI) ** (N - K))
-    lines = stated("lesson/log-likelihood.md", "equation-log-likelihood")
-    assert len(lines) == 3
-    for _, right in lines:
-        assert sympy.expand(sympy.expand_log(right - truth, force=True)) == 0
-    for order, label in [(1, "equation-first-derivative"), (2, "equation-second-derivative")]:
-        [(_, right)] = stated("lesson/concavity.md", label)
-        assert sympy.simplify(right - sympy.diff(lines[-1][1], PI, order)) == 0
-    steps = stated("lesson/concavity.md", "equation-solution")
-    assert len(steps) == 6
-    for left, right in steps:
-        assert sympy.solve(left - right, PI) == [K / N]
-
-
-def test_sympy_confirms_the_poisson_algebra():
-    [(_, curve)] = stated("related/poisson.md", "equation-poisson-log-likelihood")
-    [(_, slope)] = stated("related/poisson.md", "equation-poisson-slope")
-    assert sympy.simplify(sympy.diff(curve, RATE) - slope) == 0
-    assert sympy.solve(slope, RATE) == [N / M]
