@@ -18,7 +18,7 @@ def beta_area(a: ArrayLike, b: ArrayLike, x: ArrayLike) -> Array:
     """The probability that a Beta(a, b) variable is at most x."""
     a, b, x = np.broadcast_arrays(*(np.asarray(v, dtype=np.float64) for v in (a, b, x)))
     log_area, _ = _log_area(a.ravel(), b.ravel(), x.ravel(), 1 - x.ravel())
-    return np.exp(log_area).reshape(x.shape)
+    return np.reshape(np.exp(log_area), x.shape)
 
 
 def beta_limit(a: ArrayLike, b: ArrayLike, tail: float, *, upper: bool) -> Array:
@@ -45,7 +45,7 @@ def f_tail(value: float, numerator_df: float, denominator_df: float) -> float:
 
 def _probability(log_odds: Array) -> Array:
     small = np.exp(-abs(log_odds))
-    return np.where(log_odds < 0, small, 1) / (1 + small)
+    return np.where(log_odds < 0, small / (1 + small), 1 / (1 + small))
 
 
 def _log_odds_below(a: Array, b: Array, tail: float) -> Array:
@@ -74,9 +74,8 @@ def _log_area(a: Array, b: Array, x: Array, y: Array) -> tuple[Array, Array]:
     # The fraction settles only below the middle, so above it measure the other end.
     is_low = x * (b + 1) < y * (a + 1)
     a, b, x, y = np.where(is_low, [a, b, x, y], [b, a, y, x])
-    near = np.minimum(log_slope - np.log(_continued_fraction(a, b, x, y)), 0)
-    with np.errstate(divide="ignore"):
-        return np.where(is_low, near, np.log1p(-np.exp(near))), log_slope
+    near = np.minimum(log_slope - np.log(_continued_fraction(a, b, x, y)), -1e-300)
+    return np.where(is_low, near, np.log(-np.expm1(near))), log_slope
 
 
 def _continued_fraction(a: Array, b: Array, x: Array, y: Array) -> Array:
@@ -94,5 +93,6 @@ def _continued_fraction(a: Array, b: Array, x: Array, y: Array) -> Array:
         result[left] *= up * down
         moving = abs(up * down - 1) > 1e-15
         if not moving.all():
-            left, a, b, x, y, gap, up, down = (v[moving] for v in (left, a, b, x, y, gap, up, down))
+            left = left[moving]
+            a, b, x, y, gap, up, down = (v[moving] for v in (a, b, x, y, gap, up, down))
     return result

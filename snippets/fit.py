@@ -1,8 +1,9 @@
-"""The lesson's analysis on your own counts or treebank: what `snippets fit` computes."""
+"""The lesson's analysis on your own counts, table or treebank: what `snippets fit` computes."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
@@ -10,16 +11,40 @@ from snippets import _checks as check
 from snippets import bernoulli, groups, intervals
 from snippets.corpus.reader import File, Watcher
 from snippets.corpus.rules import Feature, Heuristic, Rule
-from snippets.corpus.survey import Document, survey
+from snippets.corpus.survey import survey
 from snippets.corpus.tally import Counts
 from snippets.intervals import Interval
+from snippets.split_model import Comparison, compare
+from snippets.table.counting import (
+    CountColumns,
+    Lookalikes,
+    Outcome,
+    Reading,
+    columns_of,
+    count_table,
+)
+from snippets.table.layout import open_table
 
-__all__ = ["Clustered", "Feature", "Fit", "Heuristic", "fit_counts", "fit_files"]
+__all__ = [
+    "Clustered",
+    "CountColumns",
+    "Feature",
+    "Fit",
+    "Heuristic",
+    "Outcome",
+    "fit_counts",
+    "fit_files",
+    "fit_table",
+]
 
 
 @dataclass(frozen=True)
 class Clustered:
-    """The uncertainty of an estimate when only documents are taken to be independent."""
+    """The uncertainty of an estimate when only clusters are taken to be independent.
+
+    Attributes:
+        documents: How many clusters there are, whether of documents, speakers or anything else.
+    """
 
     documents: int
     standard_error: float
@@ -33,10 +58,14 @@ class Fit:
     Attributes:
         log_likelihood: ℓ at the estimate, for the sequence of labels (no binomial factor).
         intervals: The Wald, Wilson, exact and likelihood intervals at `level`.
-        clustered: `None` unless every counted word is in a marked document, of two or more.
+        clustered: `None` unless every token is in a cluster or marked document, of two or more.
         missing_feature: For a `Feature` rule, how many of the n words have no such feature.
         outside_documents: For files, how many of the n words are in no marked document.
         groups: A fit for each value of `by`, the largest group first.
+        comparison: With two or more groups, the test of their estimates against the pooled one.
+        cluster: What the clusters are: "document", or a table's column.
+        reading: For a table, what was counted as 1 and as 0, and what was left out.
+        cells: The counts of each group's clusters. Without `by` there is one group, named "".
     """
 
     k: int
@@ -52,6 +81,25 @@ class Fit:
     outside_documents: int | None = None
     by: str | None = None
     groups: dict[str, "Fit"] = field(default_factory=dict)
+    comparison: Comparison | None = None
+    cluster: str | None = None
+    reading: Reading | None = None
+    cells: Mapping[str, Mapping[Any, Counts]] = field(default_factory=dict, repr=False)
+
+    @property
+    def recommended(self) -> tuple[str, Interval]:
+        """The one interval to report, and its name: "clustered" if there is one, or "wilson".
+
+        Near 0 and 1 the clustered interval collapses as Wald's does. Where it has no width, or
+        is both clipped and narrower than Wilson's, Wilson's takes its place.
+        """
+        wilson = self.intervals["wilson"]
+        if self.clustered:
+            low, high = self.clustered.interval
+            is_narrow = high - low < wilson.high - wilson.low
+            if high - low > 1e-12 and not (is_narrow and (low == 0 or high == 1)):
+                return "clustered", self.clustered.interval
+        return "wilson", wilson
 
 
 def fit_counts(k: int, n: int, level: float = 0.95) -> Fit:
@@ -80,34 +128,85 @@ def fit_files(
     Args:
         files: One path or several. Each may be gzipped, and "-" is standard input.
         rule: `Heuristic()` for the lesson's English rule, or `Feature("PRON", "Case=Dat")`.
-        by: Also fit each "form" (lower-cased), "lemma", "relation", "document" or "file".
+        by: Also fit each "form" (lower-cased), "lemma", "relation", "document" or "file",
+            or each value of a feature, such as "Person".
         level: The level of the intervals.
         watch: Called with each run of bytes read, to show progress.
     """
     check.tail(level)  # before the slow part
     found = survey([files] if isinstance(files, str | os.PathLike) else files, rule, by, watch)
 
-    pooled: dict[Document, Counts] = {}
-    for documents in found.groups.values():
-        for document, counts in documents.items():
-            pooled[document] = _total([counts, pooled.get(document, Counts(0, 0))])
-    split = found.groups if by else {}
+    outside = sum(
+        counts.n
+        for documents in found.groups.values()
+        for document, counts in documents.items()
+        if not document.id
+    )
+    fit = _fit_cells(found.groups, by, level, is_cluster=lambda document: bool(document.id))
+    return replace(
+        fit, rule=rule, missing_feature=found.missing, outside_documents=outside, cluster="document"
+    )
+
+
+def fit_table(
+    file: File,
+    rule: Outcome | CountColumns,
+    *,
+    by: str | None = None,
+    cluster: str | None = None,
+    level: float = 0.95,
+    sheet: str | None = None,
+    header: int | None = None,
+    lookalikes: Lookalikes = None,
+) -> Fit:
+    """Fit the model to a CSV, TSV or .xlsx file.
+
+    Args:
+        file: A path, or "-" for standard input.
+        rule: `Outcome("variant", "that")` if each row is a token, or `CountColumns("k", "n")`.
+        by: Also fit each value of this column, and compare that model with the pooled one.
+        cluster: The column of speakers or documents, whose tokens may depend on each other.
+        level: The level of the intervals.
+        sheet: The sheet to read, in a workbook with several.
+        header: The number of the row that names the columns, if it is not found unaided.
+        lookalikes: Whether values such as *PP* and *pp* are the "same" or "different".
+
+    Raises:
+        TableError: If the file cannot be read, or could be read in two ways.
+    """
+    check.tail(level)
+    wanted = [name for name in (*columns_of(rule), by, cluster) if name is not None]
+    with open_table(file, sheet, header, wanted) as table:
+        found = count_table(table, rule, by, cluster, lookalikes)
+    fit = _fit_cells(found.groups, found.by, level, is_cluster=bool)
+    return replace(fit, cluster=found.cluster, reading=found.reading)
+
+
+def _fit_cells(
+    cells: Mapping[str, Mapping[Any, Counts]],
+    by: str | None,
+    level: float,
+    is_cluster: Callable[[Any], bool],
+) -> Fit:
+    pooled: dict[Any, Counts] = {}
+    for clusters in cells.values():
+        for name, counts in clusters.items():
+            pooled[name] = _total([counts, pooled[name]]) if name in pooled else counts
+    split = cells if by else {}
     parts = [pooled, *split.values()]
 
     plain_fits = _fit_each([_total(list(part.values())) for part in parts], level)
     whole, *fits = (
         replace(fit, clustered=_clustered(part, level))
+        if len(part) > 1 and all(map(is_cluster, part))
+        else fit
         for fit, part in zip(plain_fits, parts, strict=True)
     )
     ranked = sorted(zip(split, fits, strict=True), key=lambda item: (-item[1].n, item[0]))
-    return replace(
-        whole,
-        rule=rule,
-        missing_feature=found.missing,
-        outside_documents=sum(counts.n for document, counts in pooled.items() if not document.id),
-        by=by,
-        groups=dict(ranked),
-    )
+    comparison = compare(split) if len(split) > 1 else None
+    if comparison and not whole.clustered:
+        comparison = replace(comparison, clustered=None)
+    return replace(whole, by=by, groups=dict(ranked), comparison=comparison, cells=cells)
 
 
 def _fit_each(samples: Sequence[Counts], level: float) -> list[Fit]:
@@ -132,11 +231,9 @@ def _fit_each(samples: Sequence[Counts], level: float) -> list[Fit]:
     ]
 
 
-def _clustered(documents: Mapping[Document, Counts], level: float) -> Clustered | None:
-    if len(documents) < 2 or not all(document.id for document in documents):
-        return None
-    error = groups.clustered_standard_error(documents)
-    return Clustered(len(documents), error, groups.clustered_interval(documents, level))
+def _clustered(clusters: Mapping[Any, Counts], level: float) -> Clustered:
+    error = groups.clustered_standard_error(clusters)
+    return Clustered(len(clusters), error, groups.clustered_interval(clusters, level))
 
 
 def _total(parts: Sequence[Counts]) -> Counts:

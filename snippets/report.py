@@ -7,12 +7,14 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
+from snippets import notes
 from snippets._text import printable
 from snippets.corpus.rules import Feature
 from snippets.fit import Fit
 from snippets.intervals import Interval
-
-FEW_DOCUMENTS = 30
+from snippets.split_model import Comparison
+from snippets.table import CountColumns, Outcome
+from snippets.table.cells import quoted
 
 
 def as_json(fit: Fit) -> str:
@@ -20,9 +22,14 @@ def as_json(fit: Fit) -> str:
     record = _record(fit)
     if fit.missing_feature is not None:
         record["missing_feature"] = fit.missing_feature
+    if reading := fit.reading:
+        record |= {"left_out": reading.left_out, "cluster": fit.cluster}
+        if not isinstance(reading.rule, CountColumns):
+            record |= {"ones": reading.ones, "zeros": reading.zeros}
     if fit.by:
         record["by"] = fit.by
         record["groups"] = {name: _record(group) for name, group in fit.groups.items()}
+        record["comparison"] = fit.comparison and asdict(fit.comparison)
     return json.dumps(record, indent=2, allow_nan=False)
 
 
@@ -31,8 +38,11 @@ def as_text(fit: Fit) -> str:
     sections = [_summary(fit), _intervals(fit)]
     if fit.groups:
         sections.append(_groups(fit))
-    sections += (textwrap.fill(printable(note), 78) for note in _notes(fit))
-    return "\n\n".join(sections)
+    if fit.comparison:
+        sections.append(_comparison(fit, fit.comparison))
+    for remarks in (notes.about_counting(fit), [_assumptions(fit)], notes.about_comparison(fit)):
+        sections.append("\n".join(textwrap.fill(printable(note), 78) for note in remarks))
+    return "\n\n".join(filter(None, sections))
 
 
 def percent(level: float) -> str:
@@ -64,6 +74,11 @@ def _summary(fit: Fit) -> str:
         k_means, n_means = f"with {fit.rule.feature}", f"words tagged {fit.rule.upos}"
     elif fit.rule:
         k_means, n_means = "with the heuristic accusative label", "English pronoun forms"
+    elif fit.reading and isinstance(rule := fit.reading.rule, Outcome):
+        k_means = f"where {quoted(rule.column)} is {' or '.join(map(quoted, rule.values))}"
+        n_means = "rows with an outcome"
+    elif fit.reading and isinstance(rule := fit.reading.rule, CountColumns):
+        k_means, n_means = f"the sum of {quoted(rule.k)}", f"the sum of {quoted(rule.n)}"
     rows = [
         ("k", f"{fit.k:,}", k_means),
         ("n", f"{fit.n:,}", n_means),
@@ -72,12 +87,12 @@ def _summary(fit: Fit) -> str:
         ("standard error", f"{fit.standard_error:.{places}f}", "if tokens are independent"),
     ]
     if fit.clustered:
-        error, documents = fit.clustered.standard_error, fit.clustered.documents
+        error, clusters = fit.clustered.standard_error, fit.clustered.documents
         rows.append(
             (
                 "standard error",
                 f"{error:.{places}f}",
-                f"clustered by document ({documents:,} documents)",
+                f"clustered by {fit.cluster} ({clusters:,} {_clusters(fit)})",
             )
         )
     return _table(rows, "<><")
@@ -126,21 +141,42 @@ def _groups(fit: Fit) -> str:
     return _table([[*row[:4], row[5]] for row in rows], ">>>><")
 
 
-def _notes(fit: Fit) -> list[str]:
-    notes = []
-    if isinstance(fit.rule, Feature):
-        note = (
-            f"Words with no {fit.rule.name} feature at all: {fit.missing_feature:,} of {fit.n:,}."
-        )
-        notes.append(note + (" They count in n and not in k." if fit.missing_feature else ""))
+def _comparison(fit: Fit, test: Comparison) -> str:
+    rows = [
+        ("pooled model", f"{fit.log_likelihood:,.2f}", "log-likelihood with 1 parameter"),
+        ("split model", f"{test.log_likelihood:,.2f}", f"with {test.df + 1:,} parameters"),
+        ("twice the gain", f"{test.statistic:,.2f}", f"likelihood-ratio test, {test.df:,} df"),
+    ]
+    if test.p_value is not None:
+        rows.append(("p", _p(test.p_value), "if tokens are independent"))
+    if clustered := test.clustered:
+        how = f"F({test.df:,}, {clustered.denominator_df:,.1f}) = {clustered.f:,.2f}"
+        effect = f"design effect {clustered.design_effect:,.2f}"
+        rows.append(("p", _p(clustered.p_value), f"clustered: {how}, {effect}"))
+    return _table(rows, "<><")
+
+
+def _p(value: float) -> str:
+    return "< 0.0001" if value < 0.0001 else f"{value:.4f}"
+
+
+def _clusters(fit: Fit) -> str:
+    return "clusters" if fit.reading else "documents"
+
+
+def _assumptions(fit: Fit) -> str:
     independence = "The Wald, Wilson, exact and likelihood intervals assume independent tokens."
-    return [*notes, f"{independence} {_about_clustering(fit)}".strip()]
+    return f"{independence} {_about_clustering(fit)}".strip()
 
 
 def _about_clustering(fit: Fit) -> str:
     if fit.clustered:
-        rough = ", and is rough with so few" if fit.clustered.documents < FEW_DOCUMENTS else ""
-        return f"The clustered interval assumes only independent documents{rough}."
+        rough = ", and is rough with so few" if fit.clustered.documents < notes.FEW_CLUSTERS else ""
+        return f"The clustered interval assumes only independent {_clusters(fit)}{rough}."
+    if fit.reading and fit.cluster:
+        return f"There is no clustered standard error, because {quoted(fit.cluster)} has one value."
+    if fit.reading:
+        return "If speakers or documents gave several tokens each, name them with --cluster."
     if fit.outside_documents is None:
         return ""
     if fit.outside_documents == fit.n:

@@ -10,7 +10,7 @@ from scipy import stats
 
 from snippets.cli import main
 from snippets.cli.shared import LONG_FILE_BYTES
-from tests.reference_values import REFERENCE, K, N, close
+from tests.reference_values import REFERENCE, THAT_CSV, K, N, close
 from tests.treebanks import ENGLISH, UNMARKED, word, write
 
 
@@ -18,6 +18,7 @@ from tests.treebanks import ENGLISH, UNMARKED, word, write
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     write(tmp_path, ENGLISH, "en.conllu")
+    write(tmp_path, "who,form\nAda,that\nAda,zero\nBo,which\nBo,\nBo,taht\nCy,that\n", "t.csv")
     write(tmp_path, ENGLISH[:70], "cut.conllu")
 
 
@@ -64,11 +65,29 @@ def test_json_has_the_level_the_groups_and_the_clusters():
         ("fit en.conllu --heuristic", "0.1111 clustered by document (2 documents)"),
         ("fit en.conllu --upos PRON --feature Case=Acc", "no Case feature at all: 1 of 5."),
         ("fit - --heuristic", "no clustered standard error, because no '# newdoc' line"),
+        (
+            "fit t.csv --outcome form=that --outcome form=which",
+            "Counted as 1: “that” (2), “which” (1). Counted as 0: “zero” (1), “taht” (1). "
+            "Rows with no outcome, left out: 1 (empty or NA; the first is row 5).",
+        ),
+        ("fit t.csv --outcome form=that --cluster who", "clustered by who (3 clusters)"),
+        ("fit t.csv --outcome form=that --by who", "There is no p-value"),
         ("--version", version("mle-lesson")),
     ],
 )
 def test_the_table(command, expected):
     assert expected in prose(command, UNMARKED)
+
+
+def test_a_table_on_standard_input_gives_page_sevens_comparison():
+    command = "fit - --outcome that=1 --by subject --cluster document"
+    result = json.loads(run(f"{command} --json", THAT_CSV.read_bytes()).stdout)
+    assert (result["ones"], result["zeros"], result["left_out"]) == ({"1": 594}, {"0": 680}, 0)
+    assert result["clustered"]["documents"] == 311
+    assert result["comparison"]["statistic"] == pytest.approx(89.6, abs=0.01)
+    assert "pooled model -880.16 log-likelihood with 1 parameter split model -835.36" in prose(
+        command, THAT_CSV.read_bytes()
+    )
 
 
 def test_a_form_cannot_act_on_the_terminal():
@@ -91,6 +110,15 @@ def test_a_file_named_twice_gets_a_warning():
         ("fit en.conllu --upos PRON --feature A=B|C=D", "like Case=Dat"),
         ("fit en.conllu --upos PRON --feature A=B --feature C=D", "only once"),
         ("fit en.conllu --counts 1 2", "--counts takes no FILE"),
+        ("fit t.csv", "For a table: --outcome"),
+        ("fit t.csv --outcome form", "a column and a value"),
+        ("fit t.csv --outcome form=that --outcome who=Bo", "the same column"),
+        ("fit t.csv --outcome form=that --k a --n b", "Choose one rule"),
+        ("fit t.csv --k a", "--k and --n go together"),
+        ("fit t.csv t.csv --outcome form=that", "Give one table"),
+        ("fit t.csv --outcome from=that", "are “who”, “form”."),
+        ("fit en.conllu --heuristic --cluster speaker", "--cluster is for tables"),
+        ("fit en.conllu --upos PRON --feature Case=Acc --by Case", "is what is counted"),
         ("fit --counts 3 2", "greater than n"),
         ("fit --counts -1 2", "0 or more"),
         ("fit --counts 0 0", "no estimate"),

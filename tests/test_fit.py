@@ -36,6 +36,7 @@ def test_a_value_found_only_on_other_words_is_a_true_zero(tmp_path):
         ("form", {"it": (2, 2), "she": (0, 1), "them": (1, 1), "us": (1, 1), "you": (0, 1)}),
         ("lemma", {"it": (2, 2), "she": (0, 1), "they": (1, 1), "us": (1, 1), "you": (0, 1)}),
         ("relation", {"nsubj": (0, 2), "obj": (2, 2), "nsubj:pass": (1, 1), "obl": (1, 1)}),
+        ("Case", {"(none)": (2, 2), "Nom": (0, 2), "Acc": (1, 1), "Acc,Dat": (1, 1)}),
         ("document", {"email-kites": (3, 4), "weblog-otters": (1, 2)}),
     ],
 )
@@ -43,6 +44,13 @@ def test_groups_come_largest_first(tmp_path, by, expected):
     fit = fit_files(write(tmp_path, ENGLISH), Heuristic(), by=by)
     assert [(name, (g.k, g.n)) for name, g in fit.groups.items()] == list(expected.items())
     assert fit.clustered.standard_error == close(1 / 9)  # residuals of ±1/3 over n = 6
+
+
+def test_turkish_capitals_join_their_own_small_letters(tmp_path):
+    forms = ["İşin", "işin", "I\u0307şin", "Işık", "ışık", "India"]
+    text = "\n".join(word(1, form, feats="Case=Gen") for form in forms)
+    fit = fit_files(write(tmp_path, text), Feature("PRON", "Case=Gen"), by="form")
+    assert {name: g.n for name, g in fit.groups.items()} == {"işin": 3, "ışık": 2, "india": 1}
 
 
 def test_documents_do_not_run_across_files(tmp_path):
@@ -65,8 +73,9 @@ def test_documents_do_not_run_across_files(tmp_path):
         (word(1, "wir"), Heuristic(), None, "occur are: wir"),
         (word(1, "it", relation="_"), Heuristic(), None, "needs dependency relations"),
         (UNMARKED, Heuristic(), "document", "Cannot split by document"),
+        (ENGLISH, Heuristic(), "case", "one of form, lemma.*counted words: Case, Number"),
     ],
-    ids=["upos", "value", "layer", "name", "not English", "not parsed", "no documents"],
+    ids=["upos", "value", "layer", "name", "not English", "not parsed", "no documents", "feature"],
 )
 def test_an_empty_selection_says_what_occurs(tmp_path, text, rule, by, message):
     with pytest.raises(CorpusError, match=message):

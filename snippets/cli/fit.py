@@ -1,6 +1,7 @@
 """`snippets fit`."""
 
 import warnings
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -20,100 +21,141 @@ def _once(context: click.Context, option: click.Parameter, values: tuple[Any, ..
     return values[0] if values else None
 
 
+def _option(*names: str, **settings: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    return click.option(*names, multiple=True, callback=_once, **settings)
+
+
 @click.command()
 @click.argument("files", metavar="[FILE]...", nargs=-1, type=TREEBANK)
 @click.option(
-    "--counts",
-    type=(int, int),
-    metavar="K N",
+    "--outcome",
+    metavar="COLUMN=VALUE",
     multiple=True,
-    callback=_once,
-    help="Fit K ones among N labels, with no file.",
+    help="Table: each row is a token, and k counts those with this value. Repeat it for more.",
 )
-@click.option("--heuristic", is_flag=True, help="Use the lesson's rule for English pronouns.")
-@click.option(
-    "--upos",
-    metavar="TAG",
-    multiple=True,
-    callback=_once,
-    help="n counts the words with this part of speech.",
+@_option("--k", metavar="COLUMN", help="Table: the column of counts to add up for k.")
+@_option("--n", metavar="COLUMN", help="Table: the column of counts to add up for n.")
+@_option("--cluster", metavar="COLUMN", help="Table: the column of speakers or documents.")
+@_option("--sheet", metavar="NAME", help="Table: the sheet, if the workbook has several.")
+@_option(
+    "--header",
+    metavar="ROW",
+    type=click.IntRange(min=1),
+    help="Table: the row that names the columns, if it is not found.",
 )
-@click.option(
-    "--feature",
-    metavar="NAME=VALUE",
-    multiple=True,
-    callback=_once,
-    help="k counts those of them with this feature value.",
+@_option(
+    "--lookalikes",
+    type=click.Choice(["same", "different"]),
+    help="Table: what values such as PP and pp are.",
 )
-@click.option(
+@click.option("--heuristic", is_flag=True, help="Treebank: the lesson's rule for English pronouns.")
+@_option("--upos", metavar="TAG", help="Treebank: n counts the words with this part of speech.")
+@_option("--feature", metavar="NAME=VALUE", help="Treebank: k counts those with this value.")
+@_option(
+    "--counts", type=(int, int), metavar="K N", help="Fit K ones among N labels, with no file."
+)
+@_option(
     "--by",
-    type=click.Choice(["form", "lemma", "relation", "document", "file"]),
-    multiple=True,
-    callback=_once,
-    help="Also fit each group. Forms are lower-cased.",
+    metavar="NAME",
+    help="Also fit each group, and compare the two models. In a table, a column. In a treebank, "
+    "form, lemma, relation, document, file, or a feature such as Person.",
 )
 @click.option("--level", default=0.95, show_default=True, help="The level of the intervals.")
 @click.option("--plot", type=FILE, help="Draw the curve, or the groups, as .png, .svg or .pdf.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON instead of a table.")
 def fit(
-    files: tuple[str, ...],
-    counts: tuple[int, int] | None,
-    heuristic: bool,
-    upos: str | None,
-    feature: str | None,
-    by: str | None,
-    level: float,
-    plot: Path | None,
-    as_json: bool,
+    files: tuple[str, ...], level: float, plot: Path | None, as_json: bool, **options: Any
 ) -> None:
-    """Estimate a probability from counts or from treebanks.
+    """Estimate a probability from a table, from treebanks or from two counts.
 
-    Each FILE is CoNLL-U in UTF-8, gzipped or not; - is standard input. Files need a rule:
-    --heuristic for English, or --upos with --feature for any language.
+    A table is one CSV, TSV or .xlsx file, and needs --outcome, or --k with --n. Treebanks are
+    CoNLL-U in UTF-8, gzipped or not, and need --heuristic for English, or --upos with --feature
+    for any language. The FILE - is standard input.
 
     \b
     Examples:
-      snippets fit --counts 12 40
+      snippets fit tokens.xlsx --outcome variant=that --by age --cluster speaker
+      snippets fit counts.csv --k k --n n --by genre
       snippets fit english.conllu --heuristic --by form
       snippets fit german.conllu --upos PRON --feature Case=Dat --plot dative.png
+      snippets fit --counts 12 40
     """
-    has_feature_rule = upos is not None or feature is not None
-    if counts and (files or heuristic or has_feature_rule or by):
-        raise click.UsageError("--counts takes no FILE, --heuristic, --upos, --feature or --by.")
-    if not counts:
-        if not files:
-            raise click.UsageError("Give a CoNLL-U FILE, or --counts K N.")
-        if heuristic == has_feature_rule:
-            raise click.UsageError(
-                "Choose one rule: --heuristic (English only), or --upos with --feature, "
-                "as in --upos PRON --feature Case=Dat."
-            )
-        if has_feature_rule and not (upos and feature):
-            raise click.UsageError(
-                "--upos and --feature go together: --upos PRON --feature Case=Dat."
-            )
+    given = {name: value for name, value in options.items() if value not in (None, False, ())}
+    _check_usage(files, set(given))
 
     from snippets import report
-    from snippets.fit import Feature, Heuristic, fit_counts, fit_files
+    from snippets.fit import fit_counts
 
     with plain_errors():
         if plot:
             from snippets.figures.fit import check_format
 
             check_format(plot)
-        if counts:
-            result = fit_counts(*counts, level)
+        if "counts" in given:
+            k, n = given["counts"]
+            result = fit_counts(k, n, level)
+        elif given.keys() & {"outcome", "k"}:
+            result = _fit_table(files[0], level, **given)
         else:
-            rule = Feature(upos, feature) if upos and feature else Heuristic()
-            if len({Path(file).resolve() for file in files}) < len(files):
-                click.echo(
-                    "Warning: a file is named more than once, and counts each time.", err=True
-                )
-            with progress(files) as watch:
-                result = fit_files(files, rule, by=by, level=level, watch=watch)
+            result = _fit_treebanks(files, level, given)
     if plot:
         _draw(result, plot)
     click.echo(report.as_json(result) if as_json else report.as_text(result))
+
+
+def _check_usage(files: tuple[str, ...], given: set[str]) -> None:
+    if "counts" in given:
+        if files or len(given) > 1:
+            raise click.UsageError("--counts takes no FILE, and no option for reading one.")
+        return
+    if not files:
+        raise click.UsageError("Give a CoNLL-U FILE or a table, or --counts K N.")
+    rules = [{"outcome"}, {"k", "n"}, {"heuristic"}, {"upos", "feature"}]
+    chosen = [rule for rule in rules if rule & given]
+    if len(chosen) != 1:
+        raise click.UsageError(
+            "Choose one rule. For a table: --outcome COLUMN=VALUE, or --k COLUMN with --n COLUMN. "
+            "For a treebank: --heuristic (English only), or --upos with --feature, "
+            "as in --upos PRON --feature Case=Dat."
+        )
+    if not chosen[0] <= given:
+        raise click.UsageError(
+            "--k and --n go together: --k COLUMN --n COLUMN."
+            if "k" in chosen[0]
+            else "--upos and --feature go together: --upos PRON --feature Case=Dat."
+        )
+    if chosen[0] in rules[:2]:
+        if len(files) > 1:
+            raise click.UsageError("Give one table. Put quotes around a name that has spaces.")
+    elif misplaced := sorted(given - chosen[0] - {"by"}):
+        raise click.UsageError(
+            f"--{misplaced[0]} is for tables. A treebank's clusters are its documents."
+        )
+
+
+def _fit_table(
+    file: str, level: float, outcome: tuple[str, ...] = (), k: str = "", n: str = "", **options: Any
+) -> "Fit":
+    from snippets.fit import CountColumns, Outcome, fit_table
+
+    if not outcome:
+        return fit_table(file, CountColumns(k, n), level=level, **options)
+    columns, _, values = zip(*(item.partition("=") for item in outcome), strict=True)
+    if not all(columns + values):
+        raise click.UsageError("--outcome needs a column and a value, as in variant=that.")
+    if len(set(columns)) > 1:
+        raise click.UsageError("Every --outcome must name the same column.")
+    return fit_table(file, Outcome(columns[0], *values), level=level, **options)
+
+
+def _fit_treebanks(files: tuple[str, ...], level: float, given: dict[str, Any]) -> "Fit":
+    from snippets.fit import Feature, Heuristic, fit_files
+
+    rule = Feature(given["upos"], given["feature"]) if "upos" in given else Heuristic()
+    if len({Path(file).resolve() for file in files}) < len(files):
+        click.echo("Warning: a file is named more than once, and counts each time.", err=True)
+    with progress(files) as watch:
+        return fit_files(files, rule, by=given.get("by"), level=level, watch=watch)
 
 
 def _draw(result: "Fit", path: Path) -> None:

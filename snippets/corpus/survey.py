@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from snippets._text import lower
 from snippets.corpus import heuristic
 from snippets.corpus.reader import (
     DEPREL,
@@ -15,12 +16,16 @@ from snippets.corpus.reader import (
     File,
     Watcher,
     display_name,
+    features,
     read_words,
 )
 from snippets.corpus.rules import Feature, Heuristic, Inventory, Rule, listing
 from snippets.corpus.tally import Counts
 
 SPLITS = ("form", "lemma", "relation", "document", "file")
+"""What words can be grouped by, besides a feature."""
+
+NO_VALUE = "(none)"
 
 
 class Document(NamedTuple):
@@ -41,12 +46,15 @@ def survey(
     files: Sequence[File], rule: Rule, by: str | None = None, watch: Watcher | None = None
 ) -> Survey:
     """Read each file once. Without `by`, all the words fall in one group, named ""."""
-    if by is not None and by not in SPLITS:
-        raise ValueError(f"by must be one of {', '.join(SPLITS)}, not {by!r}.")
     if not files:
         raise ValueError("There is no file to read.")
 
-    column = {"form": FORM, "lemma": LEMMA, "relation": DEPREL}.get(by or "")
+    by_feature = by is not None and by not in SPLITS
+    if isinstance(rule, Feature) and by == rule.name:
+        raise ValueError(f"{by} is what is counted, so it cannot also make the groups.")
+    columns = {"form": FORM, "lemma": LEMMA, "relation": DEPREL}
+    column = FEATS if by_feature else columns.get(by or "")
+    feature_names: set[str] = set()
     groups: dict[str, dict[Document, Counts]] = defaultdict(dict)
     inventory: Inventory = defaultdict(int)
     other_pronouns: set[str] = set()
@@ -68,6 +76,8 @@ def survey(
 
         for (document_id, value), (zeros, ones) in cells.items():
             document = Document(name, document_id)
+            if by_feature:
+                feature_names.update(name for name, _ in features(value))
             group = groups[_group_name(by, value, document, several_files=len(files) > 1)]
             k, n = group.get(document, (0, 0))
             group[document] = Counts(k + ones, n + zeros + ones)
@@ -82,6 +92,13 @@ def survey(
         )
     if by == "document" and not any(d.id for group in groups.values() for d in group):
         raise CorpusError("Cannot split by document: no '# newdoc' line precedes a counted word.")
+    if by_feature and by not in feature_names:
+        raise CorpusError(
+            f"Cannot split by {by}. Choose one of {', '.join(SPLITS)}, or a feature of the "
+            f"counted words: {listing(feature_names) or 'they have none'}."
+        )
+    if by == "form":
+        groups = _in_lower_case(groups)
     return Survey(dict(groups), rule.missing(inventory) if isinstance(rule, Feature) else None)
 
 
@@ -91,4 +108,16 @@ def _group_name(by: str | None, value: str, document: Document, *, several_files
     if by == "document":
         name = document.id or "(no document)"
         return f"{document.file}: {name}" if several_files else name
-    return value.lower() if by == "form" else value
+    return value if by is None or by in SPLITS else dict(features(value)).get(by, NO_VALUE)
+
+
+def _in_lower_case(groups: dict[str, dict[Document, Counts]]) -> dict[str, dict[Document, Counts]]:
+    merged: dict[str, dict[Document, Counts]] = defaultdict(dict)
+    for form, documents in groups.items():
+        # Turkish I is the capital of ı. No line names the language, but its own words show it.
+        dotless = lower(form.replace("I", "ı"))
+        group = merged[dotless if dotless in groups else lower(form)]
+        for document, counts in documents.items():
+            k, n = group.get(document, (0, 0))
+            group[document] = Counts(k + counts.k, n + counts.n)
+    return merged

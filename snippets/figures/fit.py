@@ -74,9 +74,10 @@ def groups(fit: Fit) -> Figure:
     axes.set(xlabel="estimate of π", ylim=(len(shown) - 0.5, -0.5))
     cut = f": the {len(shown)} largest of {len(fit.groups):,}" if shown != fit.groups else ""
     figure.suptitle(
-        f"By {fit.by}{cut}. Dashed: all together\n"
+        f"By {_shorten(printable(str(fit.by)))}{cut}. Dashed: all together\n"
         f"Bars: {percent(fit.level)} Wilson intervals, which assume independent tokens",
         fontsize="medium",
+        parse_math=False,
     )
     return figure
 
