@@ -10,8 +10,8 @@
 # # Lab: groups, and your own labels
 #
 # In this lab you take a file with one row for each token, and work out an estimate and an interval
-# that allows for documents. Each step is shown on the lesson's pronouns, and then you try it on the
-# file. Read [The limits of the model](../lesson/model-limits.md) first.
+# that allows for documents. Once the file is read, each step is shown on the lesson's pronouns, and
+# then you try it on the file. Read [The limits of the model](../lesson/model-limits.md) first.
 #
 # To run it, put this notebook and the file [that.csv](../lesson/that.csv) into one folder. Install
 # what it needs with `pip install numpy scipy matplotlib notebook`, and open it with
@@ -53,6 +53,7 @@ print("labels:", Counter(token[LABEL] for token in tokens))
 # %% [markdown]
 # Always count the values of a column before you use it, since that is how typing mistakes show up.
 # Then reduce the file to two numbers for each document: its number of 1s, and its number of tokens.
+# The function `tally` does this. You need only call it, not follow every line.
 
 # %%
 import numpy as np
@@ -114,7 +115,7 @@ print(f"{len(rows)} documents, pooled estimate {pooled:.3f}")
 #
 # ## 3. An estimate for each genre {#genres}
 #
-# Give each genre its own $\pi$. Its maximum likelihood estimate is its own $k/n$.
+# Back to the pronouns. Give each genre its own $\pi$. Its maximum likelihood estimate is its own $k/n$.
 #
 # ::: if len(set(genre)) == 1
 # This corpus does not mark two or more genres, so there is just one group here.
@@ -200,7 +201,7 @@ plt.show()
 #
 # ??? note "Answer"
 #
-#     `fit(*tally(genre="weblog"))` gives the estimate \val{(blogs := fit(*tally(genre="weblog")))[0]:.3f}
+#     Write `k, n = tally(genre="weblog")`. Then `fit(k, n)` gives the estimate \val{(blogs := fit(*tally(genre="weblog")))[0]:.3f}
 #     and, last, the margin \val{blogs[3]:.3f}. So the interval runs from \val{blogs[0] - blogs[3]:.3f} to
 #     \val{blogs[0] + blogs[3]:.3f}. It rests on only \val{len(tally(genre="weblog")[1])} documents.
 #
@@ -222,7 +223,7 @@ print(f"95% interval from {len(my_n)} texts: {low:.3f} to {high:.3f}")
 # 2. In a spreadsheet, give each token a row. Name the columns in the first row. One holds the label, 0
 #    or 1, and another the text or speaker.
 # 3. Save it beside this notebook as "CSV UTF-8", with commas between the columns.
-# 4. Change `FILE`, `LABEL` and `TEXT` in step 1, and run every cell again.
+# 4. Change `FILE`, `LABEL` and `TEXT` in [the first section](#file), and run every cell again.
 #
 # With a handful of texts the interval is only a rough guide, and if all texts have the same share it
 # [shrinks to a point](../related/estimators.md#coverage) that you should not believe. When texts

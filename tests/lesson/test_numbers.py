@@ -162,6 +162,27 @@ def test_the_peaks_after_four_tokens(lesson):
     says(lesson, "related/posterior", sentence, flat=flat, rare=rare)
 
 
+KEYS = {
+    "lesson/pmf#exercise-three-labels": stats.bernoulli.pmf([0, 1, 0], 0.2).prod(),
+    "lesson/likelihood#exercise-ratio": np.divide(*stats.binom.pmf(3, 4, [0.75, 0.5])),
+    "lesson/arg-max#exercise-estimate": 0.28,
+    "lesson/arg-max#exercise-complement": 1 - R["mle"],
+    "lesson/concavity#exercise-slope": -8,
+    "lesson/model-limits#exercise-one-form": R["k_it"] / R["n_it"],
+    "related/poisson#exercise-rate": 1.4,
+    "related/poisson#exercise-empty-sentence": stats.poisson.pmf(0, 2),
+    "related/estimators#exercise-standard-error": stats.binom.std(100, 0.2) / 100,
+    "related/posterior#exercise-peak": 0.375,
+}
+
+
+@pytest.mark.parametrize("place", KEYS)
+def test_an_exercise_accepts_the_right_number(lesson, place):
+    page, label = place.split("#")
+    [key] = lesson.article(page).xpath(f".//*[@id='{label}']/*[@data-verdict='right']/@data-number")
+    assert float(key) == pytest.approx(KEYS[place])
+
+
 def test_no_result_is_typed_into_a_source():
     numbers = {number for _, sentence in CASES for _, number in fields(sentence, **DERIVED)}
     # A short number may stand for something else.
