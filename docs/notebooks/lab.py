@@ -180,10 +180,10 @@ plt.margins(y=0.15)
 plt.show()
 
 # %% [markdown]
+# ::: if len(names) > 1
 # A gap between genres is not yet a finding about case. First
 # [check the labels, and then the mix of pronouns](../lesson/model-limits.md#genre).
 #
-# ::: if len(names) > 1
 # **Try it.** Compute `clustered / plain`. In which genre does clustering make the most difference? Is
 # it the one with the most tokens per document?
 #
