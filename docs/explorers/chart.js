@@ -105,15 +105,13 @@ export function yAxis(range, y, left, name, most = 6) {
  * @type {(floor: number, content: string) => string} */
 export const above = (floor, content) => `<svg width="374" height="${floor}">${content}</svg>`;
 
-/** Lets a press, a tap or a sideways drag on the plot move a slider. A finger that scrolls does not.
- * @type {(plot: SVGSVGElement, slider: HTMLInputElement, span: Range) => void} */
-export function drag(plot, slider, [left, right]) {
+/** Calls `moveTo` with the canvas position of a press, a tap or a sideways drag. A finger that
+ * scrolls does not count.
+ * @type {(plot: SVGSVGElement, moveTo: (x: number, y: number) => void) => void} */
+export function track(plot, moveTo) {
   const follow = (/** @type {MouseEvent} */ event) => {
-    if (slider.disabled) return;
     const box = plot.getBoundingClientRect();
-    const share = (((event.clientX - box.left) / box.width) * 374 - left) / (right - left);
-    slider.valueAsNumber = Number(slider.min) + share * (Number(slider.max) - Number(slider.min));
-    slider.dispatchEvent(new Event("input", { bubbles: true }));
+    moveTo(((event.clientX - box.left) * 374) / box.width, ((event.clientY - box.top) * 374) / box.width);
   };
   /** @type {PointerEvent | undefined} */
   let press;
@@ -133,3 +131,12 @@ export function drag(plot, slider, [left, right]) {
   plot.addEventListener("click", (event) => isDragging || follow(event));
   plot.classList.add("draggable");
 }
+
+/** Lets the plot move a slider whose range it spans.
+ * @type {(plot: SVGSVGElement, slider: HTMLInputElement, span: Range) => void} */
+export const drag = (plot, slider, [left, right]) =>
+  track(plot, (x) => {
+    if (slider.disabled) return;
+    slider.valueAsNumber = Number(slider.min) + ((x - left) / (right - left)) * (Number(slider.max) - Number(slider.min));
+    slider.dispatchEvent(new Event("input", { bubbles: true }));
+  });
