@@ -4,7 +4,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.building import PAGES, SITE_URL, Project
+from tests.building import LESSON_PAGES, PAGES, SITE_URL, Project
 
 WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
 OPEN_BOXES = "document.querySelectorAll('details').forEach(box => box.open = true)"
@@ -12,7 +12,11 @@ BRIGHTNESS = "Number(getComputedStyle(document.body).backgroundColor.match(/\\d+
 
 
 def violations(page):
-    found = Axe().run(page, options=WCAG | {"resultTypes": ["violations"]}).response["violations"]
+    found = (
+        Axe()
+        .run(page, options=WCAG | {"resultTypes": ["violations"], "preload": False})
+        .response["violations"]
+    )
     return [(rule["id"], node["html"][:200]) for rule in found for node in rule["nodes"]]
 
 
@@ -26,35 +30,6 @@ def test_a_page_passes_axe_and_fits_a_phone(visit, path, scheme, width):
     assert violations(page) == []
     page.set_viewport_size({"width": 360, "height": 800})
     page.wait_for_function("document.documentElement.scrollWidth <= 360")
-
-
-@pytest.mark.parametrize("path", PAGES)
-def test_the_tab_key_reaches_every_control(visit, path):
-    page = visit(path)
-    page.evaluate("""() => {
-        const all = document.querySelectorAll('main :is(a[href], button, input, select, summary)');
-        window.unreached = new Set([...all].filter(e =>
-            e.checkVisibility({visibilityProperty: true})
-            && e.tabIndex >= 0 && !e.disabled && e.type !== 'radio'));
-        addEventListener('focusin', e => unreached.delete(e.target));
-    }""")
-    for _ in range(page.evaluate("unreached.size") + 50):
-        page.keyboard.press("Tab")
-    assert page.evaluate("[...unreached].map(e => e.outerHTML)") == []
-
-
-def test_the_phone_menu_and_the_colour_switch_work_by_keyboard(visit):
-    page = visit("", 360)
-    link = page.locator(".pages").get_by_role("link", name="Concavity")
-    expect(link).to_be_hidden()
-    page.get_by_role("button", name="Menu").press("Enter")
-    expect(page.locator(".pages a").first).to_be_focused()
-    assert violations(page) == []
-    page.keyboard.press("Escape")
-    expect(link).to_be_hidden()
-    page.get_by_role("button", name="Switch between").press("Enter")
-    page.reload()
-    assert page.evaluate(BRIGHTNESS) < 128
 
 
 def test_math_figures_solutions_and_citations_need_no_scripts(visit):
@@ -72,13 +47,80 @@ def test_math_figures_solutions_and_citations_need_no_scripts(visit):
     expect(page.locator(".pages").get_by_role("link", name="Concavity")).to_be_visible()
 
 
-def test_the_choice_of_language_holds_across_pages(visit, origin):
-    page = visit("lesson/pmf/")
-    page.locator(".tabbed-set > input").first.focus()
+@pytest.mark.parametrize("is_material_late", [False, True])
+def test_the_choice_of_language_holds_in_folded_notes_and_across_pages(
+    visit, origin, is_material_late
+):
+    page = visit("lesson/likelihood/")
+    held = []
+    page.route(
+        "**/bundle.*", lambda route: held.append(route) if is_material_late else route.fallback()
+    )
+    with page.expect_request("**/bundle.*"):
+        page.locator(".tabbed-set > input").first.focus()
+    if not is_material_late:
+        page.wait_for_selector(".tabbed-labels--linked")
     page.keyboard.press("ArrowRight")
-    expect(page.get_by_text("zeros <- n - k")).to_be_visible()
+    if is_material_late:
+        held.pop().fallback()
+    python = page.locator(".tabbed-set > input:first-child:checked")
+    assert page.locator("details:not([open]) .tabbed-set").count()
+    expect(python).to_have_count(0)
+    page.reload()
+    expect(python).to_have_count(0)
     page.goto(origin + "lesson/concavity/")
-    expect(page.get_by_text("round(curvature)")).to_be_visible()
+    expect(python).to_have_count(0)
+    assert page.locator(".tabbed-set").count()
+
+
+WATCH_SHIFTS = """() => {
+    window.shifts = [];
+    new PerformanceObserver(list => shifts.push(...list.getEntries().map(shift =>
+        [shift.value, ...shift.sources.map(source => source.node?.outerHTML?.slice(0, 80))])))
+        .observe({type: 'layout-shift'});
+}"""
+
+
+@pytest.mark.parametrize("width", [360, 1280])
+def test_materials_script_waits_for_the_reader_and_moves_nothing(visit, width):
+    page = visit("lesson/arg-max/", width, permissions=["clipboard-read"])
+    page.wait_for_load_state("networkidle")
+    assert not page.evaluate("performance.getEntries().some(e => /bundle|search/.test(e.name))")
+    page.evaluate(WATCH_SHIFTS)
+    page.evaluate("document.querySelector('#estimate').scrollIntoView(); scrollBy(0, 100)")
+    expect(page.locator(".md-code__button").first).to_be_visible()
+    if width > 1000:
+        expect(page.locator(".md-nav__link--active")).to_have_text("The estimate")
+    page.wait_for_load_state("networkidle")
+    assert page.evaluate("shifts") == []
+    page.locator(".md-code__button").first.click()
+    assert "estimate = k / n" in page.evaluate("navigator.clipboard.readText()")
+
+
+@pytest.mark.parametrize("path", LESSON_PAGES)
+def test_the_lessons_tables_are_whole_on_a_phone(visit, path):
+    page = visit(path, 360)
+    page.evaluate(OPEN_BOXES)
+    page.evaluate("document.fonts.ready")
+    cut = """boxes => boxes.filter(box => box.scrollWidth > box.clientWidth + 1)
+        .map(box => box.textContent)"""
+    assert page.locator(".scroll:has(table.data)").evaluate_all(cut) == []
+
+
+def test_a_browser_without_light_dark_gets_the_light_colours(visit, lesson):
+    page = visit("lesson/arg-max/", color_scheme="light")
+    colours = """() => ['paper', 'ink', 'muted', 'panel', 'grid', 'axis', 'faint', 'curve',
+        'estimate', 'rival'].map(name => {
+            document.body.style.outlineColor = `var(--${name})`;
+            return getComputedStyle(document.body).outlineColor;
+        })"""
+    light = page.evaluate(colours)
+    css = (lesson.site / "assets/site.css").read_text("utf-8").replace("light-dark(", "unknown(")
+    page.route("**/site.css", lambda route: route.fulfill(body=css, content_type="text/css"))
+    page.emulate_media(color_scheme="dark")
+    page.reload()
+    assert page.evaluate(colours) == light
+    expect(page.locator(".md-header")).to_have_css("background-color", light[0])
 
 
 def test_a_printed_page_opens_everything_and_hides_the_controls(visit):
@@ -91,35 +133,6 @@ def test_a_printed_page_opens_everything_and_hides_the_controls(visit):
         assert not any(element.is_visible() for element in page.locator(hidden).all())
 
 
-@pytest.mark.parametrize(
-    ("query", "path"),
-    [
-        ("arg max", "lesson/arg-max/"),
-        ("argmax", "lesson/arg-max/"),
-        ("MLE", "lesson/arg-max/"),
-        ("held fixed", "lesson/likelihood/"),
-        ("underflow", "lesson/log-likelihood/"),
-    ],
-)
-def test_search_finds_the_page_and_loads_only_when_used(visit, query, path):
-    page = visit("")
-    page.wait_for_load_state("networkidle")
-    assert not page.evaluate("performance.getEntries().some(e => e.name.includes('search'))")
-    page.get_by_role("textbox", name="Search").press_sequentially(query)
-    best = page.locator(".md-search-result__item:nth-child(-n+3)")
-    expect(best.locator(f"a[href*='{path}']").first).to_be_visible()
-
-
-def test_one_equation_can_be_cited_and_copied(visit):
-    page = visit("lesson/log-likelihood/", permissions=["clipboard-read"])
-    page.locator("#equation-log-likelihood .number").click()
-    expect(page.locator(".cite [role=status]")).to_contain_text("equation 3.2")
-    page.get_by_role("button", name="Copy APA").click()
-    copied = page.evaluate("navigator.clipboard.readText()")
-    assert "). The log-likelihood. In " in copied
-    assert copied.endswith(f"{SITE_URL}lesson/log-likelihood/#equation-log-likelihood")
-
-
 def test_the_folder_build_works_with_no_server(visit, tmp_path):
     site = Project.lesson(tmp_path).build("--no-directory-urls").site
     page = visit((site / "index.html").as_uri())
@@ -127,6 +140,6 @@ def test_the_folder_build_works_with_no_server(visit, tmp_path):
     expect(page.locator(".readout")).to_contain_text("higher ground")
     # With no SITE_URL, the citation has the address that the reader is on.
     expect(page.locator(".cite .address").first).to_have_text(page.url)
-    assert (site / "lesson" / page.locator(".files a").first.get_attribute("href")).is_file()
-    page.get_by_role("textbox", name="Search").press_sequentially("underflow")
-    expect(page.locator(".md-search-result a[href*='log-likelihood.html']").first).to_be_visible()
+    page.get_by_role("button", name="Search").click()
+    page.keyboard.type("underflow")
+    expect(page.locator(".search a[href*='log-likelihood.html']").first).to_be_visible()

@@ -1,35 +1,38 @@
-"""The index for Material's search, made from each page's clean text."""
+"""The index for Material's search engine, made from each page's clean text."""
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from html import escape
 from pathlib import Path
+from typing import Any
 
 from snippets.site.finished import FinishedPage, FinishedSite
 from snippets.site.text import flatten_math, parse
 
 _SETTINGS = {
     "lang": ["en"],
-    "separator": r"[\s\-,:;!?=\[\]()\"“”/]+|\.(?!\d)|&[lg]t;",
-    "pipeline": ["stopWordFilter"],
+    "separator": r"[\s\-–—,:;!?=·\[\]()\"“”‘’'/]+|\.(?!\d)|&[lg]t;",
+    "pipeline": [],
     "fields": {"title": {"boost": 1e3}, "text": {"boost": 1.0}, "tags": {"boost": 1e6}},
 }
-
-
 _NOT_SEARCHED = (
     ".//svg | .//pre | .//script | .//style | .//a[@class='headerlink']"
     " | .//*[@data-search-exclude] | .//*[@class='tabbed-labels']"
 )
+_BLOCKS = ("p", "li", "tr", "dt", "dd", "div", "br", "summary", "figcaption", "h4", "h5", "h6")
+# Noncharacters, which Unicode sets aside for a program's own marks.
+_BREAK, _HEADING = "\ufdd0", "\ufdd1"
 
 
-@dataclass
-class Section:
+@dataclass(frozen=True)
+class Result:
     anchor: str
     title: str
     text: str
+    boost: int = 1
 
 
 def search_files(site: FinishedSite) -> dict[str, str]:
@@ -42,38 +45,87 @@ def _index(pages: Iterable[FinishedPage]) -> str:
     entries = []
     for page in pages:
         options = page.meta.get("search") or {}
-        for place, section in enumerate(() if options.get("exclude") else _sections(page.html)):
+        for result in () if options.get("exclude") else _results(page.html):
             entry = {
-                "location": f"{page.url}#{section.anchor}" if place else page.url,
-                "title": section.title or escape(page.title),
-                "text": section.text,
+                "location": page.url + (result.anchor and f"#{result.anchor}"),
+                "title": escape(result.title or page.title, quote=False),
+                "text": result.text,
             }
-            entries.append(entry | ({"boost": options["boost"]} if "boost" in options else {}))
+            boost = options.get("boost", result.boost)
+            entries.append(entry | ({} if boost == 1 else {"boost": boost}))
     index = {"config": _SETTINGS, "docs": entries}
     return json.dumps(index, ensure_ascii=False, separators=(",", ":"))
 
 
 @lru_cache(maxsize=1024)  # the preview indexes every page again after each edit
-def _sections(html: str) -> list[Section]:
+def _results(html: str) -> list[Result]:
+    """The page itself, then each of its sections, terms and numbered items."""
     root = parse(re.sub(r'(?s)<svg class="plot".*?</svg>', "", html))
-    sections: list[Section] = []
+    # Of an exercise only the question is searched, so that no result gives an answer away.
+    for exercise in root.find_class("exercise"):
+        exercise.attrib.pop("data-search-exclude", None)
+        exercise[:] = exercise.xpath(".//*[@id=$name]", name=f"{exercise.get('id')}-question")
     for element in root.xpath(_NOT_SEARCHED):
         element.drop_tree()
     flatten_math(root)
-    for element in root:
-        text = escape(" ".join(element.text_content().split()), quote=False)
-        if element.tag in ("h1", "h2", "h3"):
-            sections.append(Section(element.get("id", ""), text, ""))
-        elif text and isinstance(element.tag, str):
-            sections = sections or [Section("", "", "")]
-            sections[-1].text += f"<p>{text}</p>"
-    return sections
+    for block in root.iter(*_BLOCKS):
+        block.tail = _BREAK + (block.tail or "")
+    for cell in root.iter("td", "th"):
+        cell.tail = "" if cell.getnext() is None else " · "
+    own = [*_take_terms(root), *_take_items(root)]
+    return [*_sections(root), *own]
+
+
+def _take_terms(root: Any) -> Iterator[Result]:
+    for term in root.xpath(".//dt[@id]"):
+        definition = ""
+        while (following := term.getnext()) is not None and following.tag == "dd":
+            definition += " " + _take(following)
+        yield Result(term.get("id"), _line(_take(term)), _paragraphs([definition]), boost=2)
+
+
+def _take_items(root: Any) -> Iterator[Result]:
+    for number in root.xpath(".//a[@class='number']"):
+        label = number.get("href", "").removeprefix("#")
+        for item in number.xpath("ancestor::*[@id=$label]", label=label):
+            title = re.sub("[()]", "", number.get("aria-label", number.text_content()))
+            number.drop_tree()
+            yield Result(label, _line(title), _sentences(_take(item)))
+
+
+def _sections(root: Any) -> Iterator[Result]:
+    starts = [("", "")]
+    for heading in root.xpath(".//h1[@id] | .//h2[@id] | .//h3[@id]"):
+        anchor, title = heading.get("id"), _line(heading.text_content())
+        is_title = heading.tag == "h1" and starts == [("", "")]
+        starts = [("", title)] if is_title else [*starts, (anchor, title)]
+        heading.clear(keep_tail=True)
+        heading.text = _BREAK if is_title else _HEADING
+    for start, text in zip(starts, root.text_content().split(_HEADING), strict=False):
+        yield Result(*start, _sentences(text))
+
+
+def _take(element: Any) -> str:
+    """Remove an element from its page, and return its text."""
+    element.drop_tree()
+    return str(element.text_content())
+
+
+def _line(text: str) -> str:
+    return " ".join(text.replace(_BREAK, " ").split())
+
+
+def _sentences(text: str) -> str:
+    """A result quotes whole paragraphs, so each sentence and table row becomes one."""
+    return _paragraphs(re.split(rf"{_BREAK}|(?<=[a-z]{{2}}[.?!])\s+(?=[A-Z])", text))
+
+
+def _paragraphs(texts: list[str]) -> str:
+    return "".join(f"<p>{escape(line, quote=False)}</p>" for line in map(_line, texts) if line)
 
 
 def _scripts(index: str, site: Path) -> dict[str, str]:
-    """Material's search index and worker, as scripts that a page may include."""
+    """The index and Material's worker as a script, which a page opened from a folder may load."""
     worker = next(site.glob("assets/javascripts/workers/search.*.js")).read_text("utf-8")
-    return {
-        "search/search_index.js": f"var __index = {index}",
-        "search/worker.js": f"var searchWorkerSource = {json.dumps(worker)}",
-    }
+    source = f"var searchFiles = {{index: {index}, worker: {json.dumps(worker)}}}"
+    return {"search/search_index.js": source}

@@ -53,4 +53,4 @@ def link(reference: Reference, url: str, items: dict[str, list[Item]]) -> str:
         "Cref": f"{item.kind.title()}\u00a0{item.number}",
     }[reference.command]
     page = "" if item.url == url else get_relative_url(item.url or "./", url or "./")
-    return f'<a href="{page}#{item.label}">{text}</a>'
+    return f'<a href="{page}#{item.label}" data-kind="{item.kind}">{text}</a>'

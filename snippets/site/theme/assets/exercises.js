@@ -21,13 +21,36 @@
   };
 
   /**
-   * Whether a value is within so many units of an answer's last decimal place.
-   * @type {(value: number, answer: HTMLElement, units: number) => boolean}
+   * The number alone, from an answer such as "π ≈ - .5" or "about 1.69 times as likely".
+   * @type {(typed: string, question: string) => string}
    */
-  const isWithin = (value, { dataset }, units) => {
-    const distance = (/** @type {number} */ key) => Math.abs(value - key) * 10 ** Number(dataset.places);
-    const [rounded] = readings(dataset.shown ?? "");
-    return distance(Number(dataset.number)) <= units + 1e-9 || distance(rounded) < units - 1e-9;
+  const bare = (typed, question) => {
+    const harmless = new Set(`${question} x times as more likely`.toLowerCase().match(/\p{L}+/gu));
+    for (const word of ["hundred", "thousand", "million", "billion", "half", "k", "m", "e"]) harmless.delete(word);
+    return typed
+      .toLowerCase()
+      .replace(/^[^\d=≈]*[=≈]|^\s*(about|roughly|approx\w*\.?|~)/, "")
+      .replace(/^\s*([-−–—]|minus|negative)\s*/, "-")
+      .replace(/per ?cent/, "%")
+      .replace(/(?<=[\d%])[\p{L}\s×.]+$/u, (rest) => (rest.match(/\p{L}+/gu) ?? []).every((word) => harmless.has(word)) ? "" : rest);
+  };
+
+  /**
+   * How far a value is from an answer, in units of the answer's last decimal place.
+   * @type {(value: number, answer: HTMLElement, target?: number) => number}
+   */
+  const distance = (value, { dataset }, target = Number(dataset.number)) =>
+    Math.abs(value - target) * 10 ** Number(dataset.places);
+
+  /**
+   * An answer that was rounded takes half of its last place. One that is exact leaves nothing to
+   * round, and takes only a calculator's noise. The build's check, reasons.py, has the same rule.
+   * @type {(value: number, answer: HTMLElement) => boolean}
+   */
+  const counts = (value, answer) => {
+    const [rounded] = readings(answer.dataset.shown ?? "");
+    if (distance(rounded, answer) < 1e-6) return distance(value, answer) <= 0.05;
+    return distance(value, answer) <= 0.5 + 1e-9 || distance(value, answer, rounded) < 0.5 - 1e-9;
   };
 
   /**
@@ -35,28 +58,39 @@
    * @type {(form: HTMLFormElement, answers: HTMLElement[]) => HTMLElement | [string, string]}
    */
   const mark = (form, answers) => {
-    /** @type {HTMLInputElement | null} */
-    const input = form.querySelector(".entry input, input:checked");
+    const input = given(form);
     if (!input) return ["none", "Choose an answer first."];
     if (input.type === "radio") return answers[Number(input.value)];
-    const values = readings(input.value);
+    const [key] = answers.filter((answer) => answer.dataset.verdict === "right");
+    const text = bare(input.value, document.getElementById(`${form.id}-question`)?.textContent ?? "");
+    // Where per cent is asked for, the sign goes without saying.
+    const values = [...readings(text), ...(key.dataset.shown?.endsWith("%") && !text.includes("%") ? readings(`${text}%`) : [])];
     if (!values.length) return ["none", "Enter a number, such as .25, 25% or 1/4."];
-    const key = answers.filter((answer) => answer.dataset.verdict === "right");
-    const match = [...key, ...answers].find((answer) => values.some((v) => isWithin(v, answer, 0.5)));
+    const match = [key, ...answers].find((answer) => values.some((value) => counts(value, answer)));
     if (match) return match;
-    const size = Math.abs(Number(key[0].dataset.number));
-    const isClose = values.some((v) => isWithin(v, key[0], 6) && Math.abs(Math.abs(v) - size) < size / 20);
+    const size = Math.abs(Number(key.dataset.number));
+    const isClose = values.some((v) => distance(v, key) <= 6 && Math.abs(Math.abs(v) - size) < size / 20);
     return isClose
       ? ["wrong", "You are close. Check your rounding, and give the places asked for."]
       : ["wrong", "Try again, or open the worked solution."];
   };
 
+  /** @type {(form: HTMLFormElement) => HTMLInputElement | null} */
+  const given = (form) => form.querySelector(".entry input, .choice input:checked");
+
+  /** A choice is kept by its words, which still mean the same if the options are reordered.
+   * @type {(input: HTMLInputElement | null) => string} */
+  const wording = (input) => (input?.type === "radio" ? input.parentElement?.textContent : input?.value) ?? "";
+
   for (const form of document.forms) {
     const feedback = form.querySelector(".feedback");
-    if (!form.matches(".exercise") || !feedback) continue;
-    form.addEventListener("input", () => feedback.replaceChildren());
-    form.addEventListener("submit", (event) => {
-      event.preventDefault();
+    const inputs = /** @type {NodeListOf<HTMLInputElement>} */ (form.querySelectorAll(".entry input, .choice input"));
+    if (!form.matches(".exercise") || !feedback || !inputs.length) continue;
+    const keep = (isChecked = false, done = false) => {
+      const answer = wording(given(form));
+      work.set(form.id, answer ? { answer, isChecked, done } : undefined);
+    };
+    const check = () => {
       const outcome = mark(form, [.../** @type {NodeListOf<HTMLElement>} */ (form.querySelectorAll("[data-verdict]"))]);
       const [verdict, ...reason] = Array.isArray(outcome)
         ? outcome
@@ -65,6 +99,26 @@
       word.textContent = { right: "Right. ", wrong: "Not quite. " }[String(verdict)] ?? "";
       feedback.className = `feedback ${verdict}`;
       feedback.replaceChildren(word, ...reason);
+      keep(true, verdict === "right");
+    };
+    form.addEventListener("input", () => {
+      feedback.replaceChildren();
+      keep();
     });
+    form.addEventListener("submit", (event) => {
+      event.preventDefault();
+      check();
+    });
+
+    // Only the store refills the form, or an answer could come back without its verdict.
+    form.autocomplete = "off";
+    const kept = work.get(form.id);
+    for (const input of inputs) {
+      if (input.type === "radio") input.checked = wording(input) === kept?.answer;
+      else input.value = kept?.answer ?? "";
+    }
+    // It is marked afresh, since the key may have changed.
+    if (kept?.isChecked && given(form)) check();
+    else if (kept?.done) work.set(form.id, { ...kept, done: false });
   }
 }

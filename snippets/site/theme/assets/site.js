@@ -1,56 +1,113 @@
 // @ts-check
-// What every page adds to Material's own script, which runs just after this one.
+// The frame of every page, and the loading of what can wait.
+
+const siteRoot = new URL("..", /** @type {HTMLScriptElement} */ (document.currentScript).src);
+
+/** Adds a script to the page, and resolves to its element once it has run.
+ * @type {(address: string | URL) => Promise<HTMLScriptElement>} */
+const loadScript = (address) =>
+  new Promise((resolve, reject) => {
+    const script = Object.assign(document.createElement("script"), { src: address, onerror: reject });
+    script.onload = () => resolve(script);
+    document.body.append(script);
+  });
+
+/** Makes each box that scrolls sideways reachable by keyboard, and shows on which side it has more.
+ * @param {ParentNode} within */
+function watchOverflow(within) {
+  const mark = (/** @type {any} */ { target: box }) => {
+    const hidden = box.scrollWidth - box.clientWidth;
+    if (hidden > 1) box.tabIndex = 0;
+    else box.removeAttribute("tabindex");
+    box.classList.toggle("more-left", box.scrollLeft > 1);
+    box.classList.toggle("more-right", hidden - box.scrollLeft > 1);
+  };
+  const sizes = new ResizeObserver((entries) => entries.forEach(mark));
+  for (const box of within.querySelectorAll(".scroll")) {
+    sizes.observe(box);
+    box.addEventListener("scroll", mark);
+  }
+}
+
 {
   const root = document.documentElement;
   /** @type {(selector: string, within?: ParentNode) => any[]} */
   const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 
-  // Material would fetch the search index and its worker at once. Both wait for a searcher.
-  const searching = new Promise((resolve) => {
-    all(".md-search__input")[0].addEventListener("focus", resolve);
-    all("#__search")[0].addEventListener("change", resolve);
-    if (document.activeElement?.matches(".md-search__input")) resolve(null);
-  });
-  const { open } = XMLHttpRequest.prototype;
-  XMLHttpRequest.prototype.open = function (/** @type {any[]} */ ...request) {
-    if (String(request[1]).endsWith("search_index.json")) {
-      const send = this.send.bind(this);
-      this.send = () => void searching.then(() => send());
+  // Material's script adds copy buttons, links the tabs and follows the contents. A page that is
+  // only being looked at needs none of that, so it waits for the reader's first move.
+  const [material] = all("[data-material]");
+  addEventListener("DOMContentLoaded", () => {
+    if (!material) return;
+    const waiting = new AbortController();
+    /** @type {EventTarget | null} */
+    let earlyTab = null;
+    addEventListener("change", ({ target }) => all(".tabbed-set > input").includes(target) && (earlyTab = target));
+    const start = async () => {
+      waiting.abort();
+      await loadScript(material.dataset.material);
+      // It has missed the page's arrival, and perhaps a choice of tab.
+      Reflect.get(window, "document$").next(document);
+      const tab = earlyTab;
+      setTimeout(() => tab?.dispatchEvent(new Event("change")), 50);
+    };
+    for (const move of ["pointermove", "pointerdown", "keydown", "focusin", "scroll"]) {
+      addEventListener(move, start, { signal: waiting.signal, capture: true });
     }
-    Reflect.apply(open, this, request);
-  };
-  const settings = all("#__config")[0];
-  const config = JSON.parse(settings.textContent);
-  // A page opened from a folder may not load a worker, so there its source comes as a script.
-  const worker =
-    Reflect.get(window, "searchWorkerSource") ??
-    `addEventListener("message", ({ data }) => {
-      importScripts(${JSON.stringify(new URL(config.search, location.href))});
-      setTimeout(() => dispatchEvent(new MessageEvent("message", { data })));
-    }, { once: true })`;
-  config.search = URL.createObjectURL(new Blob([worker], { type: "text/javascript" }));
-  settings.textContent = JSON.stringify(config);
+    if (location.hash || all("article :is(.annotate, .mermaid, table:not([class]))").length) start();
+  });
+  // These are Material's shortcuts to the next and previous page, which it hears on the window.
+  document.addEventListener("keydown", (event) => ["n", "p", ".", ","].includes(event.key) && event.stopPropagation());
 
   all(".scheme")[0].addEventListener("click", () => {
     const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
     const other = system === "dark" ? "light" : "dark";
-    localStorage.colorScheme = root.style.colorScheme = root.style.colorScheme === other ? "" : other;
+    root.style.colorScheme = root.style.colorScheme === other ? "" : other;
+    localStorage.colorScheme = root.style.colorScheme;
   });
 
   const [drawer, menu] = all("#__drawer, .menu");
+  const closeMenu = () => drawer.checked && drawer.click();
   drawer.addEventListener("change", () => {
     menu.setAttribute("aria-expanded", drawer.checked);
-    (drawer.checked ? all(".pages a")[0] : menu).focus();
+    for (const behind of all(".md-skip, .md-header, .md-content, .md-sidebar--secondary, .md-container > footer")) {
+      behind.inert = drawer.checked;
+    }
+    (drawer.checked ? all(".pages a")[0] : menu).focus({ preventScroll: true });
   });
   menu.addEventListener("click", () => drawer.click());
-  addEventListener("keydown", ({ key }) => key === "Escape" && drawer.checked && drawer.click());
+  addEventListener("keydown", ({ key }) => key === "Escape" && closeMenu());
+  addEventListener("pagehide", closeMenu);
+  matchMedia("(min-width: 76.25em)").addEventListener("change", closeMenu);
 
-  // A box that scrolls sideways must be reachable by keyboard.
-  const overflows = new ResizeObserver((entries) => {
-    for (const { target } of entries) {
-      if (target.scrollWidth > target.clientWidth) target.setAttribute("tabindex", "0");
-      else target.removeAttribute("tabindex");
-    }
+  const [search] = all("dialog.search");
+  /** @type {Promise<unknown> | undefined} */
+  let searchScript;
+  const loadSearch = () => {
+    searchScript ??= loadScript(new URL("assets/search.js", siteRoot)).catch(() => {
+      searchScript = undefined;
+      all("[role=status]", search)[0].textContent = "The search did not load. Press Enter to try again.";
+    });
+  };
+  const openSearch = () => {
+    search.showModal();
+    all("input", search)[0].select();
+    loadSearch();
+  };
+  all(".find")[0].addEventListener("click", openSearch);
+  search.addEventListener("input", loadSearch);
+  search.addEventListener("submit", (/** @type {Event} */ event) => {
+    event.preventDefault();
+    loadSearch();
   });
-  for (const box of all(".scroll")) overflows.observe(box);
+  search.addEventListener("click", (/** @type {any} */ { target }) => {
+    if (target === search || target.closest("a, .close")) search.close();
+  });
+  const asked = new URLSearchParams(location.search).get("q");
+  if (asked) {
+    all("input", search)[0].value = asked;
+    openSearch();
+  }
+
+  document.fonts.ready.then(() => watchOverflow(document));
 }

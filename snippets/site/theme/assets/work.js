@@ -10,8 +10,7 @@ const work = (() => {
   const place = (/** @type {string} */ address) => new URL(address).pathname.replace(/index\.html$/, "");
   // A key is "work 1 COURSE PAGE ID", where 1 is the format. Paths hold no spaces, so courses on
   // one host stay apart. With a key to each entry, two tabs never undo each other's work.
-  const script = /** @type {HTMLScriptElement} */ (document.currentScript);
-  const course = `work 1 ${place(new URL("..", script.src).href)} `;
+  const course = `work 1 ${place(siteRoot.href)} `;
   const tallyKey = (/** @type {string} */ address) => `${course}${place(address)} `;
   const page = tallyKey(location.href);
   const [note, clear] = /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".kept > *"));
