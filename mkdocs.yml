@@ -50,6 +50,7 @@ nav:
       - lesson/arg-max.md
       - lesson/concavity.md
       - lesson/model-limits.md
+      - lesson/regression.md
   - Background:
       - data.md
       - related/populations-and-samples.md

@@ -88,7 +88,7 @@ def climb(
     """The lines that Newton's method visits, from `start` to the top of the log-likelihood.
 
     Each step aims at the top of the smooth hill that has the slope and curvature found
-    underfoot, and is halved until it leads upwards.
+    underfoot, and is halved for as long as half of it leads higher.
 
     Raises:
         SeparationError: If there is no top.
@@ -109,8 +109,7 @@ def climb(
         step = lift + tilt * (values - centre)
         if gaps @ step < 1e-20:  # twice the height that is left to gain
             return path
-        floor = _height(odds, ones, zeros) * (1 + 1e-14)  # near the top, rounding hides a gain
-        while _height(odds + step, ones, zeros) < floor:
+        while _is_higher(_height(odds + step / 2, ones, zeros), _height(odds + step, ones, zeros)):
             lift, tilt, step = lift / 2, tilt / 2, step / 2
         odds = odds + step
         intercept, slope = path[-1]
@@ -146,6 +145,11 @@ def _log_probability(odds: Array) -> Array:
 
 def _height(odds: Array, ones: Array, zeros: Array) -> Array:
     return np.asarray(_log_probability(odds) @ ones + _log_probability(-odds) @ zeros)
+
+
+def _is_higher(height: Array, other: Array) -> bool:
+    """By more than rounding, which near the top is all that tells two heights apart."""
+    return bool(height > other + 1e-13 * abs(other))
 
 
 def _curvature(values: Array, odds: Array, n: Array) -> tuple[float, float, float]:

@@ -1,6 +1,6 @@
 """The corpus split into groups, each with its estimate and an interval clustered by document."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +9,7 @@ from snippets import corpus, groups, intervals
 
 MAX_GROUPS = 12
 _TOKENS_PER_RUN = 50
+_PRONOUNS = ("i me", "we us", "he him", "she her", "they them", "you", "it")
 
 
 class Group(NamedTuple):
@@ -21,28 +22,34 @@ class Group(NamedTuple):
     high: float | None
 
 
-def by(column: str) -> list[Group]:
+def by(column: str, **where: str) -> list[Group]:
     """The groups of one column, lowest estimate first. Past 12, the rarest are put together.
 
+    Other columns can filter the tokens, as they do in `corpus.counts`.
+
     Examples:
-        >>> [(group.name, group.k == group.n) for group in by("form")][-1]
+        >>> [(group.name, group.k == group.n) for group in by("form", upos="PRON")][-1]
         ('us', True)
     """
-    counts = corpus.counts_by(column)
+    counts = corpus.counts_by(column, **where)
+
+    def group(name: str, values: Collection[str]) -> Group:
+        return _group(name, {**where, column: values})
+
     values = sorted(counts, key=lambda value: -counts[value].n)
     common = values if len(values) <= MAX_GROUPS else values[: MAX_GROUPS - 1]
-    found = [_group("I" if (column, v) == ("form", "i") else v, column, [v]) for v in common]
+    found = [group("I" if (column, v) == ("form", "i") else v, [v]) for v in common]
     found.sort(key=lambda group: (group.k / group.n, group.name.lower()))
     rest = values[len(common) :]
-    return [*found, _group(f"{len(rest)} others", column, rest)] if rest else found
+    return [*found, group(f"{len(rest)} others", rest)] if rest else found
 
 
-def _group(name: str, column: str, values: Collection[str]) -> Group:
-    k, n = corpus.counts(**{column: values})
+def _group(name: str, where: Mapping[str, Collection[str]]) -> Group:
+    k, n = corpus.counts(**where)
     if not corpus.has_documents():
         low, high = intervals.wilson(k, n)
         return Group(name, k, n, float(low), float(high))
-    clusters = corpus.counts_by("document", **{column: values})
+    clusters = corpus.counts_by("document", **where)
     if len(clusters) < 2:
         return Group(name, k, n, None, None)
     low, high = groups.clustered_interval(clusters)
@@ -52,7 +59,7 @@ def _group(name: str, column: str, values: Collection[str]) -> Group:
 def all_available() -> dict[str, list[Group] | list[corpus.Counts]]:
     """Every split that this corpus allows. A document is one cluster, so it has counts only."""
     found: dict[str, list[Group] | list[corpus.Counts]] = {
-        "pooled": [_group("all tokens", "form", corpus.FORMS)],
+        "pooled": [_group("all tokens", {})],
         "form": by("form"),
         "relation": by("relation"),
     }
@@ -63,16 +70,27 @@ def all_available() -> dict[str, list[Group] | list[corpus.Counts]]:
     return found
 
 
-def predicted_by_form(**where: str) -> float:
-    """The share of 1s if each of these tokens had the corpus-wide estimate for its form.
+def predicted_by_pronoun(**where: str) -> float:
+    """The share of 1s if each of these tokens had the corpus-wide estimate for its pronoun.
+
+    *I* and *me* are one pronoun, as are *we* and *us*, and so on: were they kept apart, the
+    prediction would be made from the very labels that it is to explain. Only tokens tagged `PRON`
+    are used.
 
     Examples:
-        >>> predicted_by_form(form="me")
-        1.0
+        >>> predicted_by_pronoun(form="me") == predicted_by_pronoun(form="i")
+        True
     """
-    overall = groups.estimates(corpus.counts_by("form"))
-    mix = corpus.counts_by("form", **where)
-    return sum(overall[form] * n for form, (_, n) in mix.items()) / corpus.counts(**where).n
+    overall = corpus.counts_by("form", upos="PRON")
+    mix = corpus.counts_by("form", upos="PRON", **where)
+    if not mix:
+        raise ValueError("None of these tokens is tagged PRON, so there is nothing to predict.")
+    expected = 0.0
+    for forms in map(str.split, _PRONOUNS):
+        if tokens := sum(mix[form].n for form in forms if form in mix):
+            k, n = np.sum([overall[form] for form in forms if form in overall], axis=0)
+            expected += tokens * float(k / n)
+    return expected / sum(n for _, n in mix.values())
 
 
 def documents() -> list[tuple[str, int, int]]:

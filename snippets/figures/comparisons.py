@@ -13,6 +13,7 @@ from snippets.figures.style import (
     CURVE,
     ESTIMATE,
     FAINT,
+    GREY,
     RIVAL,
     WIDTH,
     label,
@@ -25,20 +26,30 @@ from snippets.splits import Group
 
 @styled
 def group_estimates(
-    groups: Sequence[Group], pooled: float, predicted: Mapping[str, float] | None = None
+    groups: Sequence[Group],
+    pooled: float,
+    predicted: Mapping[str, float] | None = None,
+    uncorrected: Mapping[str, float] | None = None,
 ) -> Figure:
-    """A dot and an interval for each group, with a diamond for what was `predicted` of it."""
-    figure, axes = plt.subplots(figsize=(WIDTH, 1.3 + (0.36 if predicted else 0.24) * len(groups)))
+    """A dot and an interval for each group.
+
+    A diamond marks what was `predicted` of it, and a cross its `uncorrected` estimate.
+    """
+    figure, axes = plt.subplots(figsize=(WIDTH, 1.3 + (0.42 if predicted else 0.24) * len(groups)))
     reference_line(axes, pooled, f"pooled {written(pooled, '.3f')}")
     for row, group in enumerate(groups):
         if group.low is not None and group.high is not None:
             axes.plot([group.low, group.high], [row, row], color=CURVE)
         axes.plot(group.k / group.n, row, "o", color=CURVE)
         if predicted:
-            axes.plot(predicted[group.name], row + 0.3, "D", color=RIVAL, fillstyle="none")
+            axes.plot(predicted[group.name], row + 0.27, "D", color=RIVAL, fillstyle="none")
+        if uncorrected:
+            axes.plot(uncorrected[group.name], row - 0.27, "x", color=GREY, markeredgewidth=1.5)
+    last, row = groups[-1].name, len(groups) - 1
     if predicted:
-        at = predicted[groups[-1].name], len(groups) - 0.7
-        label(axes, "predicted from forms", at, 0, -7, color=RIVAL)
+        label(axes, "predicted from the mix", (predicted[last], row + 0.27), 1, -7, color=RIVAL)
+    if uncorrected:
+        label(axes, "uncorrected", (uncorrected[last], row - 0.27), 0, 5, color=GREY)
     axes.set_yticks(range(len(groups)), [group.name for group in groups], parse_math=False)
     axes.set(xlabel="estimate of π", ylim=(len(groups) + (0.2 if predicted else -0.4), -0.6))
     axes.grid(axis="y")

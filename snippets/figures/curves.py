@@ -6,6 +6,7 @@ from matplotlib.figure import Figure
 
 from snippets import bernoulli, intervals
 from snippets.figures.style import (
+    CURVE,
     ESTIMATE,
     RIVAL,
     WIDTH,
@@ -28,7 +29,8 @@ def answer(k: int, n: int) -> Figure:
     axes.plot(estimate, 1, "o", color=ESTIMATE)
     text = f"the data are most\nprobable at π = {written(estimate, '.3f')}"
     label(axes, text, (estimate, 1), 10, 0, color=ESTIMATE, va="top")
-    axes.set(xlabel="π", ylabel="relative probability", xlim=(0, 1), yticks=[0, 0.5, 1])
+    axes.set(xlabel="candidate value of π", xlim=(0, 1), yticks=[0, 0.5, 1])
+    axes.set_ylabel("probability of the data,\nrelative to the best")
     return figure
 
 
@@ -89,4 +91,24 @@ def derivatives(k: int, n: int) -> Figure:
         count_ticks(axes)
     bottom.set_xlabel("π")
     figure.align_ylabels()
+    return figure
+
+
+@styled
+def sharpness(k: int, n: int, times: int) -> Figure:
+    """The top of ℓ for a sample and for one so many `times` as large, with a standard error."""
+    estimate = k / n
+    pi = np.clip(estimate + intervals.standard_error(k, n) * np.linspace(-2.4, 2.4, 161), 0, 1)
+    figure, panels = plt.subplots(1, 2, sharey=True, figsize=(WIDTH, 2.7))
+    for axes, size in zip(panels, (1, times), strict=True):
+        counts = k * size, n * size
+        error = float(intervals.standard_error(*counts))
+        top = bernoulli.log_likelihood(estimate, *counts)
+        axes.plot(pi, bernoulli.log_likelihood(pi, *counts) - top, color=CURVE)
+        ends = estimate + error * np.array([-1, 0, 1])
+        axes.plot(ends, [-0.5] * 3, "-|", color=ESTIMATE, linewidth=1.5, markeredgewidth=1.5)
+        label(axes, f"SE {written(error, '.3f')}", (estimate, 0), 0, 4, color=ESTIMATE)
+        axes.set_title(f"{counts[0]:,} of {counts[1]:,}", loc="center")
+        axes.set(xlabel="π", ylim=(-2, 0.4), yticks=[-2, -1.5, -1, -0.5, 0])
+    panels[0].set_ylabel("ℓ minus its maximum")
     return figure

@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 from snippets.notation import written
 
 CURVE, ESTIMATE, RIVAL, FAINT = "C0", "C1", "C2", "C3"
+GREY = "#6b727a"  # that of the axes, which is dark enough for text
 WIDTH = 5.2
 STYLE_FILE = Path(__file__).with_name("matplotlibrc")
 _Arguments = ParamSpec("_Arguments")

@@ -21,6 +21,7 @@ def check_follows(project, name, k, n):
     assert f"k = {k:,} of n = {n:,}" in project.text()
     assert f"k <- {k} n <- {n}" in project.text("lesson/arg-max")
     assert f"k = {k:,}, n = {n:,}" in project.text("notebooks/walk-through")
+    assert "594 of 1,274 clauses" in project.text("lesson/regression"), "it has its own table"
     assert f"File {name}" in project.text("data")
     # A coordinate in a drawing may match by chance.
     texts = {
@@ -65,3 +66,23 @@ def test_data_that_make_a_sentence_false_fail_the_build_by_name(tmp_path):
     odd.write_text(re.sub(objects, r"\1he\t", DEV.read_text("utf-8"), count=700), "utf-8")
     report = Project.lesson(tmp_path / "lesson").failure(SNIPPETS_CORPUS=odd)
     assert re.search(r"log-likelihood.md:\d+: .*ℓ\(.27\) − ℓ\(.20\) is positive", report)
+
+
+def test_a_real_difference_in_case_is_not_explained_away(tmp_path):
+    accusative = {"i": "me", "we": "us", "he": "him", "she": "her", "they": "them"}
+    subject = re.compile(rf"(?mi)^(\d+\t)({'|'.join(accusative)})(?=\t)")
+    documents = re.split("(?=# newdoc id = )", TRAIN.read_text("utf-8"))
+    altered = tmp_path / "altered.conllu"
+    altered.write_text(
+        "".join(
+            subject.sub(lambda word: word[1] + accusative[word[2].lower()], document)
+            if document.startswith("# newdoc id = reviews")
+            else document
+            for document in documents
+        ),
+        "utf-8",
+    )
+    page = build_on(tmp_path, altered).text("lesson/model-limits")
+    assert "the same ones get a 1 more often in reviews than in answers" in page
+    assert "it is a finding about case" in page
+    assert "accounts for most" not in page
