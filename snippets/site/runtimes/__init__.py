@@ -1,0 +1,1 @@
+"""Python and R for the browser: fetched once by `snippets runtimes`, and copied by each build."""
