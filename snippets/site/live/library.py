@@ -1,0 +1,40 @@
+"""The `snippets` library as one archive, for the browser and for a reader's own machine."""
+
+import io
+from functools import lru_cache
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+_INSTALLED = Path(__file__).parents[2]
+_LEFT_OUT = {"site", "cli", "starter", "scaffold.py", "__pycache__"}
+_COUNTS = "corpus/stored.json"
+
+
+def library(project: Path) -> bytes:
+    """The library that the project's pages import, with the counts that they see."""
+    from snippets.corpus import store
+
+    own = project / "snippets"
+    package = own if (own / "__init__.py").is_file() else _INSTALLED
+    files = {
+        path.relative_to(package).as_posix(): path.read_bytes()
+        for entry in package.iterdir()
+        if entry.name not in _LEFT_OUT
+        for path in (entry.rglob("*") if entry.is_dir() else [entry])
+        if path.suffix == ".py" or path.name in ("matplotlibrc", "stored.json")
+    }
+    files["_console.py"] = (_INSTALLED / "_console.py").read_bytes()
+    if (counts := store.for_course(project)) != store.STORED.read_bytes():
+        files[_COUNTS] = counts
+    return _archive(tuple(sorted(files.items())))
+
+
+@lru_cache(maxsize=1)
+def _archive(files: tuple[tuple[str, bytes], ...]) -> bytes:
+    content = io.BytesIO()
+    with ZipFile(content, "w") as archive:
+        for name, data in files:
+            entry = ZipInfo(f"snippets/{name}")  # with no date, so that builds repeat
+            entry.external_attr = 0o644 << 16
+            archive.writestr(entry, data, ZIP_DEFLATED)
+    return content.getvalue()

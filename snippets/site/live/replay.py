@@ -1,0 +1,101 @@
+"""Which of a page's Python can run elsewhere, and which hidden lines it needs there.
+
+Hidden blocks mostly draw figures and check the prose. To replay them whole would be slow, would
+fail without matplotlib, and would publish more of them than a reader needs.
+"""
+
+import ast
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from snippets.site.finished import Code
+from snippets.site.live.statements import Statement, statements
+
+# Says what a statement of a block needs that is not there, or "".
+Lack = Callable[[Code, Statement], str]
+
+
+@dataclass(frozen=True)
+class Replay:
+    """A block that runs whole, or else the part of it that runs unseen before later ones."""
+
+    block: Code
+    code: str
+    is_whole: bool
+    lacks: str
+
+
+def replay(blocks: Sequence[Code], lack: Lack) -> list[Replay]:
+    parsed = [_parsed(block) for block in blocks]
+    modules = {name for body in parsed for s in body or () if s.is_import for name in s.binds}
+    lacks = _spread(blocks, parsed, lack, modules)
+    lacking = [
+        "Jupyter" if body is None else next((lacks[s] for s in body if s in lacks), "")
+        for body in parsed
+    ]
+    possible = [
+        (statement, block.is_shown)
+        for block, body in zip(blocks, parsed, strict=True)
+        for statement in body or ()
+        if statement not in lacks
+    ]
+    kept = _needed(possible, modules)
+    replays = []
+    for block, body, needs in zip(blocks, parsed, lacking, strict=True):
+        is_whole = block.is_shown and not needs
+        lines = (ast.unparse(statement.node) for statement in body or () if statement in kept)
+        code = block.python if is_whole else "\n".join(lines)
+        if code or block.is_shown:
+            replays.append(Replay(block, code, is_whole, needs))
+    return replays
+
+
+def _parsed(block: Code) -> list[Statement] | None:
+    try:
+        return statements(block.python)
+    except SyntaxError:
+        # It is either there to show that error, or written for IPython.
+        return [] if block.expect else None
+
+
+def _spread(
+    blocks: Sequence[Code], parsed: list[list[Statement] | None], lack: Lack, modules: set[str]
+) -> dict[Statement, str]:
+    """What each statement lacks, itself or through the names that it reads."""
+    lacks: dict[Statement, str] = {}
+    spoilt: dict[str, str] = {}
+    for block, body in zip(blocks, parsed, strict=True):
+        if body is None:
+            spoilt |= dict.fromkeys(
+                re.findall(r"(?m)^(?:%\w+ +)?(\w+) *=", block.python), "Jupyter"
+            )
+        for statement in body or ():
+            inherited = (spoilt[name] for name in sorted(statement.reads & spoilt.keys()))
+            if needs := lack(block, statement) or next(inherited, ""):
+                lacks[statement] = needs
+                spoilt |= dict.fromkeys(statement.binds | (statement.changes - modules), needs)
+            else:
+                for name in statement.replaces:
+                    spoilt.pop(name, None)
+    return lacks
+
+
+def _needed(possible: list[tuple[Statement, bool]], modules: set[str]) -> set[Statement]:
+    """The shown statements, and each hidden one that a later of these depends on."""
+    always: set[str] = set()  # a function may be called after any statement
+    while True:
+        kept: set[Statement] = set()
+        names: set[str] = set()
+        files: set[str] = set()
+        for statement, is_shown in reversed(possible):
+            touched = statement.binds | ((statement.changes | statement.may_change) - modules)
+            is_check = isinstance(statement.node, ast.Assert)
+            matters = touched & (names | always) or statement.texts & files or statement.is_setting
+            if is_shown or (kept and matters and not is_check):
+                kept.add(statement)
+                names = (names - statement.replaces) | statement.reads
+                files |= {text for text in statement.texts if re.search(r"\w\.[a-z]\w*$", text)}
+        if (later := {name for s in kept for name in s.reads_later}) <= always:
+            return kept
+        always |= later
