@@ -19,13 +19,13 @@ from statistics import median
 SNIPPETS = [sys.executable, "-c", "from snippets.cli import main; main()"]
 
 
-def measure_command(arguments: list[str]) -> tuple[float, float, float]:
-    """Wall seconds, CPU seconds and peak megabytes of one `snippets` process."""
+def measure_command(command: list[str]) -> tuple[float, float, float]:
+    """Wall seconds, CPU seconds and peak megabytes of one process."""
     start = time.perf_counter()
-    with subprocess.Popen([*SNIPPETS, *arguments], stdout=subprocess.DEVNULL) as process:
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
         _, status, usage = os.wait4(process.pid, 0)
     if status:
-        sys.exit(f"snippets {' '.join(arguments)} failed")
+        sys.exit(f"{' '.join(command)} failed")
     peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, peak / 1e6
 
@@ -47,7 +47,7 @@ def time_commands(file: Path, runs: int) -> None:
         ]:
             paths = {"FILE": str(file), "FILEx10": str(tenfold)}
             arguments = [paths.get(part, part) for part in command.split()]
-            results = [measure_command(arguments) for _ in range(runs)]
+            results = [measure_command([*SNIPPETS, *arguments]) for _ in range(runs)]
             wall, cpu, peak = map(median, zip(*results, strict=True))
             print(f"{command:<46}{wall:>8.2f}{cpu:>8.2f}{peak:>9.0f}")
 

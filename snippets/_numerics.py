@@ -72,19 +72,3 @@ def boundary(holds: Callable[[Array], ArrayLike], inside: Array, outside: Array)
         is_good = holds(middle.view(np.float64))
         good, bad = np.where(is_good, middle, good), np.where(is_good, bad, middle)
     return good.view(np.float64)
-
-
-def beta_limit(a: ArrayLike, b: ArrayLike, tail: float, *, upper: bool) -> Array:
-    """The point that cuts probability `tail` off one end of a Beta(a, b) distribution."""
-    from scipy import special
-
-    area = special.betaincc if upper else special.betainc
-    inverse = special.betainccinv if upper else special.betaincinv
-    a, b = np.broadcast_arrays(a, b)
-    point = np.asarray(inverse(a, b, tail))
-    # SciPy's inverse is quick, but misses for some large, lopsided counts; its area does not.
-    missed = ~(abs(area(a, b, point) - tail) < 1e-8 * tail)
-    a, b = a[missed], b[missed]
-    end = np.full(a.shape, float(upper))
-    point[missed] = boundary(lambda p: area(a, b, p) <= tail, end, 1 - end)
-    return point
