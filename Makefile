@@ -1,19 +1,31 @@
 PYTHON ?= python3
 BIN := .venv/bin
-INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
+PIP := $(BIN)/python -m pip
+# uv installs the same pins several times as fast. It reads none of pip's settings, so it is told
+# pip's index, and pip takes over if that is not enough.
+INDEX = $(or $(PIP_INDEX_URL),$(shell $(PIP) config get global.index-url 2>/dev/null))
+UV = $(BIN)/uv pip install --python $(BIN)/python $(addprefix --default-index ,$(INDEX))
+PINNED := --quiet --constraint constraints.txt --editable
+install = @echo "Installing into .venv"; $(UV) $(PINNED) $(1) || $(PIP) install $(PINNED) $(1)
 
-.PHONY: site serve pdf test lint bench anchors
+.PHONY: site serve pdf runtimes runtimes-if-possible test lint bench anchors
 
-site: .venv/installed
+site: runtimes-if-possible
 	$(BIN)/mkdocs build
 
-serve: .venv/installed
+serve: runtimes-if-possible
 	$(BIN)/mkdocs serve
 
 pdf: .venv/installed
 	$(BIN)/snippets pdf
 
-test: .venv/installed-dev
+runtimes: .venv/installed
+	$(BIN)/snippets runtimes
+
+runtimes-if-possible: .venv/installed
+	@$(BIN)/snippets runtimes >/dev/null || echo "Going on without Run."
+
+test: .venv/installed-dev runtimes-if-possible
 	$(BIN)/python -m pytest
 
 lint: .venv/installed-dev
@@ -23,22 +35,26 @@ lint: .venv/installed-dev
 
 TREEBANK ?= ../shared/data/ud-english-ewt/en_ewt-ud-train.conllu
 
-bench: .venv/installed-dev
+bench: .venv/installed-dev runtimes
 	$(BIN)/python -m benchmarks.builds
 	$(BIN)/python -m benchmarks.reading
+	$(BIN)/python -m benchmarks.running
 	$(BIN)/python benchmarks/corpus.py $(TREEBANK)
 
-# Adds the site's new addresses, anchors and numbers to the list that tests hold it to.
-anchors: site
-	$(BIN)/python tests/lesson/published.py
+# Holds this version's addresses, anchors and numbers in every later build.
+anchors: .venv/installed
+	$(BIN)/snippets release --hold
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
-.venv/installed: pyproject.toml constraints.txt CITATION.cff | $(BIN)/python
-	$(INSTALL) .
+$(BIN)/uv: | $(BIN)/python
+	-$(PIP) install --quiet --disable-pip-version-check --only-binary :all: uv==0.14.0
+
+.venv/installed: pyproject.toml constraints.txt CITATION.cff | $(BIN)/uv
+	$(call install,.)
 	touch $@
 
-.venv/installed-dev: pyproject.toml constraints.txt CITATION.cff | $(BIN)/python
-	$(INSTALL) '.[dev]'
+.venv/installed-dev: pyproject.toml constraints.txt CITATION.cff | $(BIN)/uv
+	$(call install,'.[dev]')
 	touch $@ .venv/installed

@@ -32,11 +32,42 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
           cache: pip
-      - name: Install R
+      - name: Install R and pandoc
         run: |
           sudo apt-get update
-          sudo apt-get install --yes --no-install-recommends r-base-core
-      - run: make test
+          sudo apt-get install --yes --no-install-recommends r-base-core pandoc
+      - run: make runtimes test
+
+  # Not yet run on either system, so a failure here does not hold up the site.
+  smoke:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [windows-latest, macos-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 20
+    defaults:
+      run:
+        shell: bash # stops at the first failure on Windows too
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
+          cache: pip
+      - run: python -m pip install --constraint constraints.txt .
+      - name: Start a course, keep a version of it, and build it
+        run: |
+          snippets runtimes
+          snippets new "$RUNNER_TEMP/course"
+          cd "$RUNNER_TEMP/course"
+          snippets release
+          mkdocs build
+          grep -q '178\.65' site/lesson/log-likelihood/index.html
+          grep -q '178\.65' site/v/*/lesson/log-likelihood/index.html
+          test -s site/runtimes/current.json
 
   build:
     if: github.ref == 'refs/heads/main'
@@ -54,9 +85,13 @@ jobs:
         with:
           python-version: "3.13"
           cache: pip
+      - name: Install R, so that the R tabs are checked and show their output
+        run: |
+          sudo apt-get update
+          sudo apt-get install --yes --no-install-recommends r-base-core
       - id: pages
         uses: actions/configure-pages@v6
-      - run: make site
+      - run: make runtimes site
         env:
           SITE_URL: ${{ steps.pages.outputs.base_url }}
           SNIPPETS_PDF: "true"

@@ -23,6 +23,7 @@ const fetchAll = (sizes) => Object.keys(sizes).map((path) => bytesOf(watchedFetc
 async function install(archives) {
   const extractDir = pyodide.pyimport("site").getsitepackages()[0];
   for (const archive of await Promise.all(archives)) pyodide.unpackArchive(archive, "zip", { extractDir });
+  pyodide.pyimport("importlib").invalidate_caches();
 }
 
 /** @type {(runtimes: string, index: any) => Promise<void>} */
