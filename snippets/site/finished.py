@@ -29,6 +29,8 @@ class Code:
     is_shown: bool
     expect: str
     workdir: str
+    # The authored files that it read: from the project's folder, or else absolute.
+    files: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

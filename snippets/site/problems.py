@@ -1,21 +1,25 @@
-"""What is wrong with a page, and where."""
+"""What is wrong with a site, and where."""
 
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
 
+from snippets.site.read.stash import Entry
+
 
 class Mistake(Exception):
-    """An author's mistake, raised where the line is known but the file is not."""
+    """A fault in a page, not yet located: `at` is the entry, or some text, that has it."""
 
-    def __init__(self, line: int, cause: str) -> None:
-        super().__init__(line, cause)
-        self.line, self.cause = line, cause
+    def __init__(self, at: Entry | str, cause: str, lines_below: int = 0) -> None:
+        super().__init__(cause)
+        self.at, self.cause, self.lines_below = at, cause, lines_below
 
 
 @dataclass(frozen=True)
 class Problem:
+    """A fault with its file and line, as it is reported."""
+
     place: str
     cause: str
 

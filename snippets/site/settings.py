@@ -4,16 +4,13 @@ import logging
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 from urllib.parse import urlsplit
 
-from jinja2 import Environment, FileSystemBytecodeCache
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File
-from mkdocs.theme import Theme
 
 from snippets.site.problems import Problem
-from snippets.site.publish.offline import module_as_url
 
 THEME = Path(__file__).parent / "theme"
 # Parts of Material that no page loads: source maps, other languages' search, its palette.
@@ -26,31 +23,14 @@ def project(config: MkDocsConfig) -> Path:
 
 def apply(config: MkDocsConfig) -> None:
     config.theme.dirs.insert(1 if config.theme.custom_dir else 0, str(THEME))
-    config.theme.get_env = lambda: _environment(config)  # type: ignore[method-assign]
     # Links are checked on the finished pages, where no flag can silence the check.
     for check in ("not_found", "unrecognized_links", "absolute_links", "anchors"):
         config.validation.links[check] = logging.DEBUG
     config.validation.nav["not_found"] = logging.DEBUG
-
-
-def _environment(config: MkDocsConfig) -> Environment:
-    env: Any = Theme.get_env(config.theme)
-    env.bytecode_cache = FileSystemBytecodeCache()
-    env.loader.list_templates = lambda: _theme_files(config)
-    return cast(Environment, env)
-
-
-def _theme_files(config: MkDocsConfig) -> list[str]:
-    """The theme's files, without a walk through Material's thousands of icons."""
-    return sorted(
-        {
-            path.relative_to(folder).as_posix()
-            for folder in map(Path, config.theme.dirs)
-            for entry in folder.glob("[!.]*")
-            for path in (entry.rglob("*") if entry.is_dir() else [entry])
-            if path.is_file()
-        }
-    )
+    needed = {"pymdownx.superfences": "preserve_tabs", "pymdownx.tabbed": "alternate_style"}
+    for extension, option in needed.items():
+        config.markdown_extensions += [extension] * (extension not in config.markdown_extensions)
+        config.mdx_configs.setdefault(extension, {})[option] = True
 
 
 def is_used(file: File) -> bool:
@@ -65,11 +45,3 @@ def missing_from_nav(items: Iterable[Any], config: MkDocsConfig) -> Iterator[Pro
             line = next((n for n, text in enumerate(lines, 1) if item.url in text), 1)
             yield Problem(f"mkdocs.yml:{line}", f'the nav lists "{item.url}", which is no page')
         yield from missing_from_nav(item.children or (), config)
-
-
-def extend_templates(env: Environment, config: MkDocsConfig, *, has_pdf: bool) -> None:
-    env.globals.update(
-        has_pdf=has_pdf,
-        from_folder=not config.use_directory_urls,
-        module_as_url=lambda path: module_as_url(Path(config.docs_dir, path)),
-    )

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Hashable, Iterable
+from os import stat  # bound before it is traced
 from stat import S_ISDIR
 
 Stamps = dict[str, Hashable]
@@ -19,7 +20,7 @@ def _entries(folder: str) -> tuple[str, ...]:
 def stamp(path: str) -> Hashable:
     """A value that changes with the file or the folder's listing; None if there is neither."""
     try:
-        status = os.stat(path)  # noqa: PTH116 (runs many times a second under `mkdocs serve`)
+        status = stat(path)  # noqa: PTH116 (runs many times a second under `mkdocs serve`)
         if S_ISDIR(status.st_mode):
             return _entries(path)
     except OSError:

@@ -13,14 +13,15 @@ def _cell(value: Any, spec: str) -> str:
     return re.sub(r"""[\\`*_\[\]{}<>&|$"'\n]|(?<=-)-""", lambda m: f"&#{ord(m[0])};", text)
 
 
-def table(columns: Mapping[str, str], rows: Iterable[Sequence[Any]]) -> str:
-    r"""A Markdown table. `columns` maps each heading to the `\val` format of its cells.
+def table(columns: Mapping[str, str] | Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
+    r"""A Markdown table. `columns` lists the headings, or maps each to its cells' `\val` format.
 
     >>> print(table({"Form": "", "Share": ".2f"}, [("it", 0.5)]))
     | Form | Share |
     | :-- | --: |
     | it | .50 |
     """
+    columns = columns if isinstance(columns, Mapping) else dict.fromkeys(columns, "")
     rows = list(rows)
     alignment = [
         ":--" if all(isinstance(row[i], str) for row in rows) else "--:"

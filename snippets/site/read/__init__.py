@@ -1,1 +1,1 @@
-"""Reading a page or a notebook into nodes, and into steps for a worker."""
+"""Reading: Python-Markdown turns a page into HTML, with a mark wherever our syntax stood."""

@@ -1,1 +1,1 @@
-"""Turning a page's nodes and results into HTML."""
+"""Rendering: each mark in a page's HTML gives way to its value, formula, block or container."""

@@ -2,116 +2,122 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from html import escape
-from itertools import count
 from typing import Any
+from urllib.parse import urljoin, urlsplit
 
-from snippets.site.read.document import Cell, Document
-from snippets.site.read.nodes import Container, Math, Node, Reference, Value
-from snippets.site.render.compose import Composer
-from snippets.site.render.mathml import number_as_latex
-from snippets.site.run.steps import MEDIA_TYPES, Output
+from markdownify import MarkdownConverter
 
-_CODE = r"(?P<ticks>`+).*?(?P=ticks)"
-_LINK = re.compile(
-    rf"{_CODE}|\\.|(?P<signs>\$\$?).*?(?P=signs)"
-    r"|(?P<image>!?)\[(?P<words>[^\[\]]*)\]\((?P<link>[^\s()]+)\)",
-    re.DOTALL,
-)
+from snippets.site.read.document import Document
+from snippets.site.read.notebook import CellStart
+from snippets.site.read.stash import MARK, Block, Container, Entry, Math, Reference, Value
+from snippets.site.render.mathml import Typesetter
+from snippets.site.run.steps import Result
+
 _METADATA = {
     "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
     "language_info": {"name": "python"},
 }
+# A cell with none of these reads in Jupyter as it was typed.
+_NOT_FOR_JUPYTER = re.compile(r"[$\\{]|:::|!!!|\?\?\?|===|\]\((?!https?:|data:)|\]:|(src|href)=")
+
+
+class _ForJupyter(MarkdownConverter):
+    """The page's HTML as Markdown again, with links that work away from the site."""
+
+    def __init__(self, address: str) -> None:
+        super().__init__(heading_style="ATX", bullets="-", autolinks=False)
+        self._address = address
+
+    def _is_made_absolute(self, element: Any, name: str) -> bool:
+        element[name] = urljoin(self._address, element.get(name, ""))
+        return bool(urlsplit(element[name]).scheme)
+
+    def convert_a(self, el: Any, text: str, parent_tags: Any) -> str:
+        if "headerlink" in el.get("class", ()):
+            return ""
+        is_link = self._is_made_absolute(el, "href")
+        return str(super().convert_a(el, text, parent_tags)) if is_link else text  # type: ignore[misc]
+
+    def convert_img(self, el: Any, text: str, parent_tags: Any) -> str:
+        if self._is_made_absolute(el, "src"):
+            return f"![{el.get('alt', '')}]({el['src']})"
+        return str(el.get("alt", ""))
+
+    def convert_details(self, el: Any, text: str, parent_tags: Any) -> str:
+        return f"\n\n<details>{text.strip()}\n\n</details>\n\n"
+
+    def _kept(self, el: Any, text: str, parent_tags: Any) -> str:
+        return f"<{el.name}>{text}</{el.name}>"
+
+    convert_summary = convert_sub = convert_sup = convert_u = _kept
+
+    def escape(self, text: str, parent_tags: Any) -> str:
+        return _as_text(text)
+
+
+def _as_text(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]$]", r"\\\g<0>", escape(text, quote=False))
 
 
 def executed_notebook(
     document: Document,
-    page: Composer,
+    results: Mapping[Entry, Result],
     cite: Callable[[Reference], str],
-    address: Callable[[str], str | None],
+    address: str,
 ) -> str:
-    """`cite` words a reference; `address` makes a link absolute, where that can be done."""
+    """`cite` words a reference. `address` is the page's, if that is known."""
+    entries, converter, typesetter = document.stash.entries, _ForJupyter(address), Typesetter()
 
-    def prose(nodes: list[Node], *, in_math: bool = False) -> str:
-        written = ""
-        for node, following in zip(nodes, [*nodes[1:], ""], strict=False):
-            match node:
-                case str():
-                    written += re.sub(r"\\label\{.*?\}", "", node) if in_math else _prose(node)
-                case Value():
-                    result = page.results[node.step]
-                    if not in_math:
-                        written += re.sub(r"[\\`*_\[\]$]", r"\\\g<0>", escape(result.text, False))
-                    elif result.number is None:
-                        written += f"\\text{{{result.text}}}"
-                    else:
-                        latex = number_as_latex(result.text, written, str(following))
-                        written += latex.replace("−", "-")
-                case Reference():
-                    written += cite(node)
-                case Math():
-                    fence = "$$" if node.display else "$"
-                    written += fence + prose(node.parts, in_math=True) + fence
-                case Container(kind="if"):
-                    written += prose(page.chosen(node))
-                case Container():
-                    written += "\n".join(prose(part.nodes) for part in node.fields)
-        return written
+    def written(entry: Entry) -> str:
+        match entry:
+            case Value():
+                return _as_text(results[entry].text)
+            case Reference():
+                return cite(entry)
+            case Math():
+                latex, texts = typesetter.with_values(entry, results)
+                for stand_in, part in texts.items():
+                    latex = latex.replace(stand_in, written(part))
+                latex = re.sub(r"\\label\{.*?\}", "", latex).replace("−", "-")
+                typesetter.mathml(latex, display=entry.display)  # which may define a macro
+                return f"$${latex}$$" if entry.display else f"${latex}$"
+            case Container():
+                shown = (part for part in entry.fields if part.name not in ("Alt", "Explorer"))
+                return "\n\n".join(filter(None, (prose(part.html) for part in shown)))
+        return ""
 
-    def relink(found: re.Match[str]) -> str:
-        if not found["link"]:
-            return found[0]
-        url = address(found["link"])
-        return f"{found['image']}[{found['words']}]({url})" if url else found["words"]
+    def prose(html: str) -> str:
+        return MARK.sub(lambda mark: written(entries[mark[0]]), converter.convert(html)).strip()
 
+    html = document.with_containers(document.html)
+    starts = [mark for mark in MARK.finditer(html) if isinstance(entries[mark[0]], CellStart)]
     cells: list[dict[str, Any]] = []
-    executions = count(1)
-    for cell in document.cells:
+    for start, end in zip(starts, [*(mark.start() for mark in starts[1:]), None], strict=False):
+        cell = entries[start[0]]
+        assert isinstance(cell, CellStart)
         if cell.block:
-            cells.append(_code_cell(cell, page, next(executions)))
-        captions = [node.named("Caption") for node in cell.nodes if isinstance(node, Container)]
-        nodes = [n for c in captions if c for n in c.nodes] if cell.block else cell.nodes
-        if nodes:
-            source = _LINK.sub(relink, prose(nodes))
+            number = 1 + sum(earlier["cell_type"] == "code" for earlier in cells)
+            cells += _code_cell(cell.block, results, number)
+        is_as_typed = not (cell.block or _NOT_FOR_JUPYTER.search(cell.typed))
+        if source := cell.typed if is_as_typed else prose(html[start.end() : end]):
             cells.append({"cell_type": "markdown", "metadata": {}, "source": source})
     numbered = [cell | {"id": f"cell-{number}"} for number, cell in enumerate(cells, 1)]
     notebook = {"cells": numbered, "metadata": _METADATA, "nbformat": 4, "nbformat_minor": 5}
     return json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"
 
 
-def _prose(text: str) -> str:
-    """Jupyter would show a heading's {#anchor}, and take any two dollar signs for math."""
-    text = re.sub(rf"(?s){_CODE}|\$", lambda found: found[0] if found["ticks"] else r"\$", text)
-    return re.sub(r"(?m) *\{ *#[\w-]+ *\}$", "", text)
-
-
-def _code_cell(cell: Cell, page: Composer, number: int) -> dict[str, Any]:
-    assert cell.block
-    source, outputs = cell.block.code, page.results[cell.block.step].outputs
-    metadata: dict[str, Any] = (
-        {"tags": ["raises-exception"]} if cell.block.options["expect"] else {}
-    )
-    if cell.literals_step is not None:
-        literals = page.results[cell.literals_step].text
-        source, outputs = (
-            f"# The data, written out so that no other file is needed.\n{literals}",
-            [],
-        )
-    return {
-        "cell_type": "code",
-        "execution_count": number,
-        "metadata": metadata,
-        "source": source,
-        "outputs": [_output(output) for output in outputs],
-    }
-
-
-def _output(output: Output) -> dict[str, Any]:
-    if output.kind in ("printed", "expected"):
-        name = "stdout" if output.kind == "printed" else "stderr"
-        return {"output_type": "stream", "name": name, "text": output.content}
-    media = next(media for media, kind in MEDIA_TYPES.items() if kind == output.kind)
-    # An SVG's metadata holds the time of the build.
-    content = re.sub(r"(?s)<metadata>.*?</metadata>", "", output.content)
-    return {"output_type": "display_data", "metadata": {}, "data": {media: content}}
+def _code_cell(block: Block, results: Mapping[Entry, Result], number: int) -> list[dict[str, Any]]:
+    """What a tag keeps from the page stays out of the download too."""
+    result = results[block]
+    source, outputs = block.code if result.shows_code else "", list(result.cell_outputs)
+    expected = (output.content for output in result.outputs if output.kind == "expected")
+    outputs += [{"output_type": "stream", "name": "stderr", "text": text} for text in expected]
+    if block.embed:
+        literals = results[block.embed].text
+        source = f"# The data, written out so that no other file is needed.\n{literals}"
+        outputs = []
+    tags = list(dict.fromkeys([*block.tags, *["raises-exception"] * bool(block.options["expect"])]))
+    cell = {"cell_type": "code", "execution_count": number, "source": source, "outputs": outputs}
+    return [cell | {"metadata": {"tags": tags} if tags else {}}] if source or outputs else []

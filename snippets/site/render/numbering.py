@@ -9,8 +9,8 @@ from mkdocs.utils import get_relative_url
 
 from snippets.site.finished import Item
 from snippets.site.problems import Mistake, suggestion
-from snippets.site.read.nodes import Reference
-from snippets.site.render.compose import Label
+from snippets.site.read.stash import Reference
+from snippets.site.render.context import Label
 
 
 def page_numbers(stated: dict[str, str], needing: Iterable[str]) -> dict[str, str]:
@@ -41,10 +41,10 @@ def link(reference: Reference, url: str, items: dict[str, list[Item]]) -> str:
     found = [item for item in found if item.url == url][:1] or found
     if not found:
         hint = suggestion(reference.label, items)
-        raise Mistake(reference.line, f'nothing has the label "{reference.label}".{hint}')
+        raise Mistake(reference, f'nothing has the label "{reference.label}".{hint}')
     if len(found) > 1:
         pages = " and ".join(f"/{item.url}" for item in found)
-        raise Mistake(reference.line, f'the label "{reference.label}" is on {pages}; rename one')
+        raise Mistake(reference, f'the label "{reference.label}" is on {pages}; rename one')
     item = found[0]
     text = {
         "ref": item.number,
@@ -52,5 +52,7 @@ def link(reference: Reference, url: str, items: dict[str, list[Item]]) -> str:
         "cref": f"{item.kind}\u00a0{item.number}",
         "Cref": f"{item.kind.title()}\u00a0{item.number}",
     }[reference.command]
+    if not reference.is_link:
+        return text
     page = "" if item.url == url else get_relative_url(item.url or "./", url or "./")
     return f'<a href="{page}#{item.label}" data-kind="{item.kind}">{text}</a>'

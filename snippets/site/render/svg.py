@@ -1,6 +1,7 @@
 """matplotlib's SVG, made fit to stand inline: small, reproducible and themed."""
 
 import re
+from base64 import b64encode
 from html import escape
 
 # The colours of figures/matplotlibrc, and the stylesheet's name for each.
@@ -24,14 +25,25 @@ _DEFAULT_FONT = re.compile(r"font-family: ([^;]*sans-serif|'DejaVu Sans');? ?")
 _FINER_THAN_A_PIXEL = re.compile(r"(?<=\.\d\d)\d+")
 
 
+def is_matplotlibs(svg: str) -> bool:
+    return '<g id="figure_1">' in svg
+
+
+def as_picture(svg: str, alt: str) -> str:
+    """Any other SVG stands unchanged in an image, where its styles cannot reach the page."""
+    if "xmlns=" not in svg:
+        svg = svg.replace("<svg", '<svg xmlns="http://www.w3.org/2000/svg"', 1)
+    data = b64encode(svg.encode()).decode()
+    return f'<img src="data:image/svg+xml;base64,{data}" alt="{alt or "An image"}">'
+
+
 def inline(svg: str, prefix: str, alt: str) -> str:
     """`prefix` keeps the figure's ids apart from those of others on the page."""
     opening = re.search(r"<svg\b[^>]*>", svg)
     assert opening
     body = _UNUSED.sub("", svg[opening.end() :])
-    # Swapping black and white would turn a colour scale upside down, so these keep their paper.
-    has_scale = re.search(r'<image|id="(QuadMesh|\w*ContourSet)', body)
-    colours = {} if has_scale else _THEMED
+    keeps_paper = _needs_white_paper(body)
+    colours = {} if keeps_paper else _THEMED
     used = dict.fromkeys(re.findall(r'(?:href="|url\()#([^")]+)', body))
     names = {name: f"{prefix}-{number}" for number, name in enumerate(used)}
 
@@ -56,8 +68,15 @@ def inline(svg: str, prefix: str, alt: str) -> str:
     body = re.sub(r">−(\d{4,})(?=</text>)", lambda found: f">−{int(found[1]):,}", body)
     size = re.search(r'viewBox="[^"]*"', opening[0])
     label = alt or escape(_describe(body), quote=False).replace('"', "&quot;")
-    view = (size[0] if size else "") + (' style="fill: #000"' if has_scale else "")
+    view = (size[0] if size else "") + (' style="fill: #000; background: #fff"' * keeps_paper)
     return f'<svg class="plot" {view} role="img" aria-label="{label}">{body.strip()}'
+
+
+def _needs_white_paper(body: str) -> bool:
+    """Dark mode would turn a colour scale upside down, and hide another style's dark greys."""
+    foreign = (bytes.fromhex(colour[1:]) for colour in set(_COLOUR.findall(body)) - _THEMED.keys())
+    is_dark = any(max(channels) < 0x60 for channels in foreign)
+    return is_dark or bool(re.search(r'<image|id="(QuadMesh|\w*ContourSet)', body))
 
 
 def _describe(body: str) -> str:

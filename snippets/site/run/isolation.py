@@ -1,56 +1,37 @@
-"""Giving a page a clean start, and noting which files it reads."""
+"""Giving a page a clean start."""
 
 import multiprocessing
+import multiprocessing.spawn
 import os
 import random
-import re
 import sys
-import sysconfig
+from importlib import import_module
 from importlib.machinery import SourceFileLoader
+from multiprocessing.reduction import ForkingPickler
 from pathlib import Path
-from types import CodeType
+from types import CodeType, FunctionType
 from typing import Any
 
 import matplotlib as mpl
 import numpy as np
 
 from snippets.site.run.steps import Job
-from snippets.site.stamps import Stamps, stamp
-
-_PACKAGE = Path(__file__).parents[2]
-_NO_WRITING = 'code may not write into the docs folder. Just draw a figure, or print with file="…".'
-_NOT_AUTHORED = (
-    *(sysconfig.get_path(name) + os.sep for name in ("stdlib", "platstdlib", "purelib", "platlib")),
-    *("/dev/", "/proc/", "/sys/"),
-)
+from snippets.site.tracing import PACKAGE, is_authored
 
 
-def is_authored(path: str) -> bool:
-    """Whether a file is the lesson's own, as opposed to Python's or a dependency's."""
-    return path.startswith(f"{_PACKAGE}{os.sep}") or not path.startswith(_NOT_AUTHORED)
-
-
-def _style_file(project: str) -> Path:
-    """The figure style, from the project's own `snippets` if it has one."""
-    own = Path(project, "snippets", "figures", "matplotlibrc")
-    return own if own.is_file() else _PACKAGE / "figures" / "matplotlibrc"
-
-
-def isolate(job: Job) -> Stamps:
-    """Prepare this process for one page. The stamps returned fill up as files are read."""
+def isolate(job: Job) -> None:
     # As in Jupyter, a notebook runs in its own folder and can import from there.
     folder = str(Path(job.docs, job.page).parent) if job.in_kernel else job.project
     os.chdir(folder)
-    inputs = _record_reads(job.docs)
+    os.environ["SNIPPETS_COURSE"] = job.project
     _import_afresh([folder, job.project])
     _seed(job.page)
-    if sys.platform == "linux":
-        # No other way can hand a block's own functions to a process that it starts.
-        multiprocessing.set_start_method("fork", force=True)
+    _prepare_child_processes()
     np.set_printoptions(legacy="1.25")  # 0.5, not np.float64(0.5)
-    style = mpl.rc_params_from_file(_style_file(job.project), use_default_template=False)
-    mpl.rcParams.update(style)
-    return inputs
+    # The figure style, from the project's own `snippets` if it has one.
+    styles = (Path(root, "figures/matplotlibrc") for root in (f"{job.project}/snippets", PACKAGE))
+    style = next(path for path in styles if path.is_file())
+    mpl.rcParams.update(mpl.rc_params_from_file(style, use_default_template=False))
 
 
 def _import_afresh(folders: list[str]) -> None:
@@ -72,6 +53,7 @@ def _import_afresh(folders: list[str]) -> None:
         return cached_code(self, fullname)
 
     SourceFileLoader.get_code = get_code  # type: ignore[method-assign, assignment]
+    vars(import_module("snippets"))["site"] = sys.modules["snippets.site"]
 
 
 def _seed(page: str) -> None:
@@ -82,29 +64,22 @@ def _seed(page: str) -> None:
     np.random.bit_generator.randbits = entropy  # type: ignore[attr-defined]
 
 
-def _record_reads(docs: str) -> Stamps:
-    inputs: Stamps = {}
-    seen: set[str] = set()
+def _prepare_child_processes() -> None:
+    """Only a forked process has a page's own functions. Any other would wait for ever."""
+    if sys.platform == "linux":
+        multiprocessing.set_start_method("fork", force=True)
+    prepare = multiprocessing.spawn.get_preparation_data
 
-    def audit(event: str, arguments: tuple[Any, ...]) -> None:
-        if event not in ("open", "os.listdir", "os.scandir") or isinstance(arguments[0], int):
-            return
-        path = os.path.abspath(os.fsdecode(arguments[0] or "."))  # noqa: PTH100
-        is_new = path not in seen and is_authored(path)
-        seen.add(path)
-        if event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR):
-            # The next build would publish the file, whether or not its code was still there.
-            if path.startswith(docs + os.sep):
-                raise PermissionError(_NO_WRITING)
-            inputs.pop(path, None)
-        elif is_new:
-            inputs[path] = stamp(path)
+    def refuse_page_code(_: object, value: object) -> Any:
+        if isinstance(value, FunctionType | type) and value.__module__ == "__main__":
+            raise TypeError(
+                f"a process that is not forked cannot see this page's {value.__name__}. "
+                "Define it in a module beside mkdocs.yml, and import it."
+            )
+        return NotImplemented
 
-    sys.addaudithook(audit)
-    return inputs
+    def prepare_unforked(name: str) -> Any:
+        ForkingPickler.reducer_override = refuse_page_code  # type: ignore[method-assign]
+        return prepare(name)
 
-
-def named_files(code: str) -> list[str]:
-    """Files that code mentions by name, which a C library or a child process may have read."""
-    words = dict.fromkeys(re.findall(r"[\w./\\:-]+\.\w+", code))
-    return [os.path.abspath(word) for word in words if os.path.isfile(word)]  # noqa: PTH100, PTH113
+    multiprocessing.spawn.get_preparation_data = prepare_unforked

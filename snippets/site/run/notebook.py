@@ -1,35 +1,27 @@
-"""Sending a notebook's cells to its kernel, as mkdocs-jupyter sets that up."""
+"""Sending a notebook's cells to its kernel."""
 
+import json
 import logging
-import math
 import os
-import pickle
 from contextlib import suppress
+from multiprocessing.process import BaseProcess
 from pathlib import Path
 from typing import Any
 
 from jupyter_client.manager import AsyncKernelManager
-from mkdocs_jupyter.nbconvert2 import get_nbconvert_app
-from nbclient.exceptions import CellTimeoutError
-from nbconvert.preprocessors.execute import ExecutePreprocessor
+from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
 
-from snippets.site.run.steps import MEDIA_TYPES, Job, Output, Run, readable
+from snippets.site.run.steps import Job, Output, Result, readable
 
-# Errors are allowed through because the kernel judges them, expected ones included.
-_SETTINGS = get_nbconvert_app(execute=True, allow_errors=True).config
 _SILENT = logging.Logger("nbclient", logging.CRITICAL)
 
 
-class _Stopped(Exception):
-    """A cell failed, so the rest are not run."""
-
-
-class Connection(AsyncKernelManager):
+class Kernel(AsyncKernelManager):
     """The way to a kernel that the pool starts and ends."""
 
     has_kernel = True
-    worker: Any
+    worker: BaseProcess
 
     def __init__(self, scratch: Path) -> None:
         transport = "ipc" if os.name == "posix" else "tcp"
@@ -38,56 +30,50 @@ class Connection(AsyncKernelManager):
         self.write_connection_file()
 
     async def _async_is_alive(self) -> bool:
-        return bool(self.worker.is_alive())
+        return self.worker.is_alive()
 
     is_alive = _async_is_alive
 
 
-def run_notebook(job: Job, kernel: Connection, scratch: Path, time_limit: float) -> Run:
-    indices = [index for index, step in enumerate(job.steps) if step.kind == "block"]
-    notebook = new_notebook(cells=[new_code_cell(job.steps[index].code) for index in indices])
-    current = 0
-
-    def saved_run() -> Run:
-        run: Run = pickle.loads((scratch / "run.pickle").read_bytes())
-        return run
-
-    def before(cell_index: int, **_: Any) -> None:
-        nonlocal current
-        current = indices[cell_index]
-        if saved_run().stopped:
-            raise _Stopped
-
-    executor = ExecutePreprocessor(
-        config=_SETTINGS, log=_SILENT, on_cell_execute=before, timeout=math.ceil(time_limit)
-    )
-    try:
-        with suppress(_Stopped):
-            executor.preprocess(notebook, km=kernel)
-    except CellTimeoutError:
-        return Run.overran(current, time_limit)
-    except RuntimeError:  # how the Jupyter libraries report a kernel that died
-        return Run.crashed(current)
-    finally:
-        if executor.kc:
-            executor.kc.stop_channels()
-    run = saved_run()
-    for index, cell in zip(indices, notebook.cells, strict=True):
-        if result := run.results.get(index):
-            result.outputs[:0] = _outputs(cell.outputs, show_value=result.shows_last_value)
-    return run
+def send_cells(job: Job, kernel: Kernel) -> dict[int, list[Any]]:
+    """Each cell's outputs, by step. Errors pass, because the kernel judges them."""
+    cells = {
+        index: new_code_cell(step.code, metadata={"tags": list(step.tags)})
+        for index, step in enumerate(job.steps)
+        if step.kind == "block"
+    }
+    notebook = new_notebook()
+    notebook.cells = list(cells.values())
+    client = NotebookClient(notebook, km=kernel, allow_errors=True, log=_SILENT)
+    with suppress(RuntimeError):  # how the Jupyter libraries report a kernel that has gone
+        client.execute()
+    if client.kc:
+        client.kc.stop_channels()
+    return {index: cell.outputs for index, cell in cells.items()}
 
 
-def _outputs(cell_outputs: list[Any], *, show_value: bool) -> list[Output]:
-    outputs: list[Output] = []
-    for output in cell_outputs:
+def add_outputs(result: Result, outputs: list[Any]) -> None:
+    kept: list[Any] = []
+    for output in outputs:
         if output.output_type == "stream":
             # A kernel cuts a stream wherever its timer falls.
-            earlier = outputs.pop().content if outputs and outputs[-1].kind == "printed" else ""
-            outputs.append(Output("printed", readable(earlier + output.text)))
-        elif media := next((m for m in MEDIA_TYPES if m in output.get("data", {})), None):
-            is_repr = media == "text/plain" and output.output_type == "execute_result"
-            if show_value or not is_repr:
-                outputs.append(Output(MEDIA_TYPES[media], readable(output.data[media])))
-    # A bare `fig` is drawn once as the value and once as an open figure.
-    return [o for i, o in enumerate(outputs) if o.kind != "svg" or o not in outputs[:i]]
+            joins = kept and kept[-1].get("name") == output.name
+            output.text = readable((kept.pop().text if joins else "") + output.text)
+        elif output.output_type == "error":
+            continue
+        elif output.output_type == "execute_result" and list(output.data) == ["text/plain"]:
+            if not result.shows_last_value:
+                continue
+        elif "image/svg+xml" in output.data:
+            # A bare `fig` is drawn once as the value and once as an open figure.
+            drawing = _undated(output.data["image/svg+xml"])
+            if any(drawing == earlier.get("data", {}).get("image/svg+xml") for earlier in kept):
+                continue
+            output.data["image/svg+xml"] = drawing
+        kept.append(output)
+    result.outputs[:0] = [Output("jupyter", json.dumps(output)) for output in kept]
+
+
+def _undated(svg: str) -> str:
+    before, _, rest = svg.partition("<dc:date>")
+    return before + rest.partition("</dc:date>")[2] if "Matplotlib v" in rest else svg

@@ -1,14 +1,16 @@
 """Running a Markdown page's steps, inside its worker."""
 
 import ast
+import builtins
 import io
+import json
 import os
-import re
 import sys
-from collections.abc import Iterator
-from contextlib import chdir
+from base64 import b64encode
+from contextlib import chdir, nullcontext
+from importlib.machinery import SourceFileLoader
 from multiprocessing.connection import Connection
-from types import ModuleType
+from types import ModuleType, SimpleNamespace
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -16,7 +18,9 @@ from matplotlib.figure import Figure
 
 from snippets.site.run.capture import Capture
 from snippets.site.run.session import Session, is_worth_showing
-from snippets.site.run.steps import MEDIA_TYPES, Job, Output, Result, Step, readable
+from snippets.site.run.steps import Job, Output, Result, Step, readable
+
+_RICH = ("html", "markdown", "svg", "png", "jpeg", "latex", "json", "javascript", "mimebundle")
 
 
 class _Screen:
@@ -49,60 +53,81 @@ class _Screen:
         plt.close(figure)
         self.outputs.append(Output("svg", svg.getvalue()))
 
-    def display(self, value: Any) -> None:
-        self.collect_text()
-        if isinstance(value, Figure):
-            self.draw(value)
-        elif rich := next(_rich_forms(value), None):
-            self.outputs.append(rich)
-        elif is_worth_showing(value):
-            self.outputs.append(Output("repr", readable(repr(value))))
+    def display(self, *values: Any, raw: bool = False, **_: Any) -> None:
+        """As IPython's `display`."""
+        for value in values:
+            self.collect_text()
+            if isinstance(value, Figure):
+                self.draw(value)
+            elif raw or _is_rich(value):
+                self._add_rich(*((value, {}) if raw else _forms(value)))
+            else:
+                self.outputs.append(Output("repr", readable(repr(value))))
+
+    def _add_rich(self, forms: dict[str, Any], metadata: dict[str, Any]) -> None:
+        if forms:  # none if the value displayed itself
+            output = {"output_type": "display_data", "data": forms, "metadata": metadata}
+            text = json.dumps(output, default=lambda data: b64encode(data).decode())
+            self.outputs.append(Output("jupyter", text))
 
 
-def _rich_forms(value: Any) -> Iterator[Output]:
-    """What an object such as a data frame would show in a notebook."""
-    for media, kind in MEDIA_TYPES.items():
-        method = getattr(type(value), f"_repr_{re.split('[/+]', media)[1]}_", None)
-        if method and isinstance(content := method(value), str):
-            yield Output(kind, content)
+def _is_rich(value: Any) -> bool:
+    methods = ("_ipython_display_", *(f"_repr_{form}_" for form in _RICH))
+    return any(hasattr(type(value), method) for method in methods)
+
+
+def _forms(value: Any) -> Any:
+    from IPython.core.formatters import DisplayFormatter
+
+    def reraise(*_: Any, **__: Any) -> None:
+        raise
+
+    # IPython would print an error in an object's own drawing, and go on.
+    shell = SimpleNamespace(showtraceback=reraise)
+    vars(sys.modules[DisplayFormatter.__module__])["get_ipython"] = lambda: shell
+    return DisplayFormatter().format(value)  # type: ignore[no-untyped-call]
+
+
+def _take_over_display(screen: _Screen) -> None:
+    """Outside a kernel IPython's `display` prints only a name. It is slow to import, so wait."""
+    vars(builtins)["display"] = screen.display
+    execute = SourceFileLoader.exec_module
+
+    def exec_module(self: SourceFileLoader, module: ModuleType) -> None:
+        execute(self, module)
+        if module.__name__ == "IPython.core.display_functions":
+            vars(module)["display"] = screen.display
+
+    SourceFileLoader.exec_module = exec_module  # type: ignore[method-assign, assignment]
 
 
 def serve(job: Job, build: Connection) -> None:
     sys.modules["__main__"] = module = ModuleType("__main__")
     screen = _Screen()
-    session = Session(job, vars(module))
+    session = Session(job, vars(module), build)
     plt.show = lambda *_, **__: screen.show()  # pyplot sets attributes on it, so no method will do
-    for index, step in enumerate(job.steps):
-        if not session.is_reached(step):
-            continue
-        build.send(index)
-        is_block = step.kind == "block"
-        result = _run_block(step, session, screen) if is_block else session.evaluate(step)
-        session.run.record(index, step, result)
-        if session.run.stopped:
-            break
-    build.send(session.run)
+    _take_over_display(screen)
+    for number, step in enumerate(session.blocks(), 1):
+        screen.outputs = []
+        try:
+            _run_block(step, f"<block {number}>", session.namespace, screen)
+        except BaseException as error:
+            session.note(error)
+            screen.collect_text()
+            plt.close("all")
+        session.conclude(Result(outputs=screen.outputs))
 
 
-def _run_block(step: Step, session: Session, screen: _Screen) -> Result:
-    screen.outputs = []
+def _run_block(step: Step, name: str, namespace: dict[str, Any], screen: _Screen) -> None:
     os.environ["COLUMNS"] = str(step.width or 80)
-    name = f"<block at line {step.line}>"
-    try:
-        tree = ast.parse(step.code, name)
-        last = tree.body[-1] if tree.body and not step.code.rstrip().endswith(";") else None
+    tree = ast.parse(step.code, name)
+    last = tree.body[-1] if tree.body and not step.code.rstrip().endswith(";") else None
+    if isinstance(last, ast.Expr):
+        tree.body.pop()
+    with chdir(step.workdir) if step.workdir else nullcontext():
+        exec(compile(tree, name, "exec", optimize=0), namespace)
         if isinstance(last, ast.Expr):
-            tree.body.pop()
-        with chdir(step.workdir or "."):
-            exec(compile(tree, name, "exec", optimize=0), session.namespace)
-            if isinstance(last, ast.Expr):
-                expression = compile(ast.Expression(last.value), name, "eval")
-                screen.display(eval(expression, session.namespace))
-        screen.show()
-    except BaseException as error:
-        session.note(error)
-        screen.collect_text()
-        plt.close("all")
-    result = Result(outputs=screen.outputs)
-    session.judge(step, result)
-    return result
+            value = eval(compile(ast.Expression(last.value), name, "eval"), namespace)
+            if isinstance(value, Figure) or _is_rich(value) or is_worth_showing(value):
+                screen.display(value)
+    screen.show()

@@ -10,15 +10,18 @@ import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from multiprocessing.connection import Connection
+from numbers import Real
 from pathlib import Path
 from types import FrameType
 from typing import Any
 
 import numpy as np
 
-from snippets.site.run.isolation import is_authored, isolate, named_files
-from snippets.site.run.steps import Job, Output, Result, Run, Step, readable
-from snippets.site.stamps import stamp
+from snippets.site.run.files import FileRecord, file_names
+from snippets.site.run.isolation import isolate
+from snippets.site.run.steps import Job, Output, Result, Run, Step, readable, without_marks
+from snippets.site.tracing import is_authored
 
 # These speak of future versions of a library, not of the numbers.
 _HARMLESS = (
@@ -40,11 +43,14 @@ class _Incident:
 class Session:
     """One page's namespace, with the errors and warnings raised by its current step."""
 
-    def __init__(self, job: Job, namespace: dict[str, Any]) -> None:
-        self.job, self.namespace = job, namespace
-        self.run = Run(inputs=isolate(job))
+    def __init__(self, job: Job, namespace: dict[str, Any], build: Connection) -> None:
+        self.job, self.namespace, self.run = job, namespace, Run()
+        self._build, self._sending = build, threading.RLock()
+        self._files = FileRecord(self.run, job.docs, self._send)
+        isolate(job)
+        self._files.after_step()
+        self._index = 0
         self._incidents: list[_Incident] = []
-        self._named: set[str] = set()
         # Warnings are recorded, not raised, so that no `except` can swallow one.
         warnings.simplefilter("always")
         for category in _HARMLESS:
@@ -57,8 +63,28 @@ class Session:
         threading.excepthook = lambda hook: self.note(hook.exc_value)
         sys.unraisablehook = lambda hook: self.note(hook.exc_value)
 
-    def is_reached(self, step: Step) -> bool:
-        return all(self.run.results[index].holds == wanted for index, wanted in step.guards)
+    def _send(self, message: object) -> None:
+        with self._sending:
+            self._build.send(message)
+
+    def blocks(self) -> Iterator[Step]:
+        """Evaluates the steps in order, but yields each block, to be run and then concluded."""
+        for number, step in enumerate(self.job.steps):
+            self._index = number
+            if self.run.stopped:
+                break
+            results = self.run.results
+            if not all(results[index].holds == wanted for index, wanted in step.guards):
+                continue
+            self._send(self._index)
+            self._files.note_named(file_names(step.code))
+            if "skip-execution" in step.tags:
+                self.run.record(self._index, Result())
+            elif step.kind == "block":
+                yield step
+            else:
+                self.conclude(self._r_tab(step) if step.kind == "r" else self._evaluate(step))
+        self._send(self.run)
 
     def note(self, error: BaseException | None) -> None:
         if error is not None:
@@ -72,8 +98,7 @@ class Session:
         frames = [(f.f_code.co_filename, n, f.f_globals is self.namespace) for f, n in stack]
         self._incidents.append(_Incident(error, frames))
 
-    def evaluate(self, step: Step) -> Result:
-        """The result of any step but a block."""
+    def _evaluate(self, step: Step) -> Result:
         result = Result()
         try:
             value = eval(f"({step.code}\n)", self.namespace)
@@ -81,23 +106,37 @@ class Session:
             if step.kind == "condition":
                 result.holds = bool(value)
             else:
-                result.text = _written(step.kind, value, spec)
+                result.text = without_marks(_written(step.kind, value, spec))
             if step.kind == "value" and _is_number(value):
                 with suppress(OverflowError):
                     result.number = float(value)
         except BaseException as error:
             self.note(error)
-        self.judge(step, result)
-        if result.error:
-            field = f"\\val{{{step.code}}}" if step.kind.endswith("value") else step.code
-            result.error, result.error_offset = f"in {field}: {result.error}", 0
         return result
 
-    def judge(self, step: Step, result: Result) -> None:
+    def _r_tab(self, step: Step) -> Result:
+        """The tab's code with its values in it, and the variables that R's must equal."""
+        code, *stretches = step.code.split("\0")
+        for index, stretch in enumerate(stretches, self._index - len(stretches)):
+            column = len(code.rpartition("\n")[2])
+            code += self.run.results[index].text.replace("\n", "\n" + " " * column) + stretch
+        names = {"pi", *re.findall(r"\w+", step.code)} & self.namespace.keys()
+        flat = {name: _flat(self.namespace[name]) for name in names}
+        return Result(code, twins={name: items for name, items in flat.items() if items})
+
+    def conclude(self, result: Result) -> None:
+        step = self.job.steps[self._index]
+        self._judge(step, result)
+        if step.kind == "block":
+            self._files.note_named(list(self.namespace.values()))
+        elif result.error:
+            field = f"\\val{{{step.code}}}" if step.kind.endswith("value") else step.code
+            result.error, result.error_offset = f"in {field}: {result.error}", 0
+        result.files = self._files.after_step()
+        self.run.record(self._index, result)
+
+    def _judge(self, step: Step, result: Result) -> None:
         """Fail the result on anything unexpected, or on the absence of what was expected."""
-        # Stamped after each step, so that the page's own writing does not count as an edit.
-        self._named |= set(named_files(step.code)) - self.run.inputs.keys()
-        self.run.inputs.update({path: stamp(path) for path in self._named})
         incidents, self._incidents = self._incidents, []
         for incident in incidents:
             if step.expect not in (kind.__name__ for kind in type(incident.error).__mro__):
@@ -105,7 +144,7 @@ class Session:
                 return
         shown = dict.fromkeys(_headline(incident.error) for incident in incidents)
         result.outputs += [Output("expected", headline) for headline in shown]
-        if step.expect and not incidents:
+        if step.expect and step.kind == "block" and not incidents:
             result.error = f"this code is marked to show a {step.expect}, but raised none"
 
     def _explain(self, step: Step, incident: _Incident) -> tuple[str, int]:
@@ -166,6 +205,17 @@ def _leaves(value: Any, depth: int = 3) -> Iterator[Any]:
             yield from _leaves(item, depth - 1)
     else:
         yield value
+
+
+def _flat(value: Any) -> list[Any]:
+    """Numbers, truth values or texts as one plain list, and anything else as an empty one."""
+    if not isinstance(value, Real | str | list | tuple | range | np.ndarray | np.generic):
+        return []
+    with suppress(ValueError, TypeError, OverflowError):
+        items = np.asarray(value).ravel()
+        if items.dtype.kind in "biufOU":
+            return list((items if items.dtype.kind == "U" else items.astype(float)).tolist())
+    return []
 
 
 def _is_number(value: Any) -> bool:

@@ -2,22 +2,12 @@
 
 import re
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 from snippets.site.stamps import Stamps
 
-Kind = Literal["block", "value", "r value", "condition", "data", "literals"]
-OutputKind = Literal["printed", "repr", "expected", "markdown", "html", "svg", "png"]
-
-# Jupyter's names for outputs, the most wanted first.
-MEDIA_TYPES: dict[str, OutputKind] = {
-    "image/svg+xml": "svg",
-    "image/png": "png",
-    "text/markdown": "markdown",
-    "text/latex": "markdown",
-    "text/html": "html",
-    "text/plain": "repr",
-}
+Kind = Literal["block", "value", "r value", "r", "condition", "data", "literals"]
+OutputKind = Literal["printed", "repr", "expected", "markdown", "html", "svg", "link", "jupyter"]
 
 
 @dataclass(frozen=True)
@@ -25,13 +15,12 @@ class Step:
     """One block to run or one expression to evaluate."""
 
     kind: Kind
-    code: str
-    # Left out of comparisons, so that an edit to the prose above keeps the results.
-    line: int = field(compare=False)
+    code: str  # in an R tab, with a NUL for each of the values just before it
     spec: str = ""
     expect: str = ""
     workdir: str = ""
     width: int = 0
+    tags: tuple[str, ...] = ()
     # The step runs only if each of these earlier conditions came out as given.
     guards: tuple[tuple[int, bool], ...] = ()
 
@@ -47,6 +36,8 @@ class Job:
 
 @dataclass(frozen=True)
 class Output:
+    """A "jupyter" output is a notebook's, as JSON, until mkdocs-jupyter has converted it."""
+
     kind: OutputKind
     content: str
 
@@ -56,46 +47,50 @@ class Result:
     text: str = ""
     number: float | None = None
     holds: bool = False
-    shows_last_value: bool = False
     outputs: list[Output] = field(default_factory=list)
+    files: list[str] = field(default_factory=list)  # the authored files that the step read
+    shows_last_value: bool = False
+    # For a cell: whether its tags leave its code to be seen, and its outputs for the download.
+    shows_code: bool = True
+    cell_outputs: list[Any] = field(default_factory=list)
+    # For an R tab: the Python variables that it mentions, each as a flat list.
+    twins: dict[str, list[Any]] = field(default_factory=dict)
     error: str = ""
-    # Counted from the step's first line.
-    error_offset: int = 0
+    error_offset: int = 0  # counted from the step's first line
 
 
 @dataclass
 class Run:
-    """The results of a job by step, and the files that its code read."""
+    """The results of a job by step, and the files that its code read and wrote."""
 
     results: dict[int, Result] = field(default_factory=dict)
     inputs: Stamps = field(default_factory=dict)
+    read: set[str] = field(default_factory=set)
+    written: set[str] = field(default_factory=set)
     stopped: bool = False
 
-    @classmethod
-    def overran(cls, step: int, seconds: float) -> "Run":
-        cause = (
-            f"the code was still running after {seconds:g} s. "
-            "To allow more, set time_limit under the snippets plugin in mkdocs.yml."
-        )
-        return cls({step: Result(error=cause)}, stopped=True)
-
-    @classmethod
-    def crashed(cls, step: int) -> "Run":
-        cause = "the code ended its process, by an exit or a crash"
-        return cls({step: Result(error=cause)}, stopped=True)
-
-    def record(self, index: int, step: Step, result: Result) -> None:
+    def record(self, index: int, result: Result) -> None:
         self.results[index] = result
-        # A failed value harms nothing after it, and may yet turn out to be quoted code.
-        self.stopped |= bool(result.error) and step.kind != "value"
+        self.stopped |= bool(result.error)
 
-    @property
-    def failed(self) -> bool:
-        return any(result.error for result in self.results.values())
+    def fail(self, index: int, cause: str, offset: int = 0) -> None:
+        self.record(index, Result(error=cause, error_offset=offset))
+
+
+def overran(seconds: float) -> str:
+    return (
+        f"the code was still running after {seconds:g} s. "
+        "To allow more, set time_limit under the snippets plugin in mkdocs.yml."
+    )
 
 
 def readable(text: str) -> str:
     """Output less its memory addresses, colour codes and lines that a terminal would overwrite."""
     text = re.sub(r" at 0x[0-9a-fA-F]{8,}|\x1b\[[0-9;]*[A-Za-z]", "", text)
-    lines = (line.rstrip("\r").rpartition("\r")[2] for line in text.split("\n"))
+    lines = (line.rstrip("\r").rpartition("\r")[2] for line in without_marks(text).split("\n"))
     return "\n".join(lines)
+
+
+def without_marks(text: str) -> str:
+    """Data may hold anything, even the noncharacters of the stash."""
+    return re.sub("[\ufdd0-\ufdef]", "\ufffd", text)

@@ -1,0 +1,88 @@
+"""A worker's record of the files on which its page depends."""
+
+import os
+import re
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from os import stat  # bound before it is traced
+from pathlib import Path
+from stat import S_ISREG
+
+from snippets.site.problems import Problem
+from snippets.site.run.steps import Run
+from snippets.site.stamps import stamp
+from snippets.site.tracing import Use, is_authored, trace
+
+_NO_WRITING = 'code may not write into the docs folder. Just draw a figure, or print with file="…".'
+
+
+class FileRecord:
+    """Each input is also announced at once, since a worker that is killed returns no run."""
+
+    def __init__(self, run: Run, docs: str, announce: Callable[[tuple[str, Hashable]], None]):
+        self._run, self._docs, self._announce = run, docs + os.sep, announce
+        self._seen: set[str] = set()
+        self._named: set[str] = set()
+        self._opened: dict[str, None] = {}
+        self._process = os.getpid()
+        trace(self._note)
+
+    def _note(self, path: str, use: Use) -> None:
+        if use == "writes":
+            # The next build would publish the file, whether or not its code was still there.
+            if path.startswith(self._docs):
+                raise PermissionError(_NO_WRITING)
+            self._run.written.add(path)
+            if path in self._run.inputs:
+                self._named.add(path)
+        elif use == "reads":
+            self._run.read.add(path)
+            self._opened[path] = None
+        else:
+            self._named.add(path)
+        if path not in self._seen and os.getpid() == self._process:
+            self._seen.add(path)
+            if use != "writes":
+                self._run.inputs[path] = now = stamp(path)
+                self._announce((path, now))
+
+    def note_named(self, words: Iterable[object]) -> None:
+        """Files that code or its variables name, which a C library or a child may read."""
+        for path in existing_files(words):
+            self._run.read.add(path)
+            self._note(path, "names")
+
+    def after_step(self) -> list[str]:
+        """The files that the step read. What the page itself did to one is not an edit."""
+        for path in list(self._named & self._run.inputs.keys()):
+            if (now := stamp(path)) != self._run.inputs[path]:
+                self._run.inputs[path] = now
+                self._run.written.add(path)
+        opened, self._opened = self._opened.keys() - self._run.written, {}
+        return sorted(existing_files(opened))
+
+
+def shared_files(runs: dict[str, Run], project: Path) -> Iterator[Problem]:
+    """Pages run side by side, so one would read what another wrote in the build before."""
+    for writer, run in runs.items():
+        for path in sorted(run.written):
+            name = os.path.relpath(path, project) if path.startswith(str(project)) else path
+            if re.search(r"[/\\](\.[^/\\]+|__pycache__|[Cc]aches?)[/\\]", f"/{name}"):
+                continue  # a library's own cache
+            for reader in (page for page in runs if page != writer and path in runs[page].read):
+                cause = f"this page reads {name}, which {writer} writes. Pages share nothing: "
+                yield Problem(reader, cause + "compute it in a module that both import.")
+
+
+def file_names(code: str) -> list[str]:
+    return re.findall(r"(?<![\w./\\:-])[\w./\\:-]+\.\w+", code)
+
+
+def existing_files(words: Iterable[object]) -> Iterator[str]:
+    for word in words:
+        if isinstance(word, os.PathLike) or (isinstance(word, str) and len(word) < 300):
+            try:
+                path = os.path.abspath(word)  # noqa: PTH100
+                if S_ISREG(stat(path).st_mode) and is_authored(path):  # noqa: PTH116
+                    yield path
+            except (OSError, ValueError):
+                continue

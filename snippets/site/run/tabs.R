@@ -1,0 +1,68 @@
+# Runs a page's R tabs in order. For each it leaves what was printed, and a report as JSON.
+local(envir = new.env(parent = baseenv()), {
+  scratch <- commandArgs(trailingOnly = TRUE)
+  plan <- matrix(readLines(file.path(scratch, "plan"), encoding = "UTF-8"), nrow = 3)
+  set.seed(1)
+  options(device = function(...) grDevices::pdf(NULL))
+
+  listed <- function(items, ends = "[]") {
+    paste0(substr(ends, 1, 1), paste(items, collapse = ","), substr(ends, 2, 2))
+  }
+  as_json <- function(x) {
+    if (is.character(x)) {
+      return(vapply(enc2utf8(replace(x, is.na(x), "NA")), function(text) {
+        codes <- utf8ToInt(text)
+        escaped <- ifelse(codes < 32 | codes %in% c(34, 92), sprintf("\\u%04x", codes),
+                          intToUtf8(codes, multiple = TRUE))
+        paste0('"', paste(escaped, collapse = ""), '"')
+      }, ""))
+    }
+    sub("Inf", "Infinity", ifelse(is.na(x), "NaN", sprintf("%.17g", as.numeric(x))))
+  }
+  members <- function(values) listed(sprintf("%s:%s", as_json(as.character(names(values))), values), "{}")
+  variables <- function(names) {
+    values <- mget(intersect(names, ls(globalenv())), globalenv())
+    plain <- Filter(function(x) is.numeric(x) || is.logical(x) || is.character(x), values)
+    # Python lists an array by rows.
+    flat <- lapply(plain, function(x) as.vector(if (is.array(x)) aperm(x) else x))
+    members(vapply(flat, function(x) listed(as_json(x)), ""))
+  }
+
+  for (tab in seq_len(ncol(plan))) {
+    path <- function(suffix) file.path(scratch, paste0(plan[1, tab], suffix))
+    may_fail <- as.logical(plan[3, tab])
+    setwd(plan[2, tab])
+    line <- 1
+    code <- expression()
+    expected <- character()
+    headline <- function(condition) {
+      kind <- if (inherits(condition, "warning")) "Warning:" else "Error:"
+      paste(kind, sub(path(".R:"), "line ", conditionMessage(condition), fixed = TRUE))
+    }
+    sink(path(".txt"))
+    error <- tryCatch(withCallingHandlers({
+      code <- parse(path(".R"), keep.source = TRUE, encoding = "UTF-8")
+      for (i in seq_along(code)) {
+        line <- attr(code, "srcref")[[i]][1]
+        shown <- withVisible(eval(code[[i]], globalenv()))
+        if (shown$visible) eval(quote(print(x)), list(x = shown$value), globalenv())
+      }
+      ""
+    }, message = function(said) {
+      cat(conditionMessage(said))
+      invokeRestart("muffleMessage")
+    }, warning = function(said) if (may_fail) {
+      expected <<- union(expected, headline(said))
+      invokeRestart("muffleWarning")
+    }), error = headline, warning = headline)
+    sink()
+    if (may_fail && nzchar(error)) {
+      expected <- c(expected, error)
+      error <- ""
+    }
+    writeLines(members(c(error = unname(as_json(error)), line = line,
+                         expected = listed(as_json(expected)),
+                         variables = variables(all.vars(code)))), path(".json"), useBytes = TRUE)
+    if (nzchar(error)) break
+  }
+})
