@@ -26,6 +26,20 @@ def block(code, options=""):
     return f'```python exec="on" {options}\n{code}\n```\n'
 
 
+def cases(name):
+    """The pages in tests/site/cases/NAME.txt, each with what is expected of it."""
+    parts = re.split(r"(?m)^%%% (.*)\n", (ROOT / f"tests/site/cases/{name}.txt").read_text("utf-8"))
+    return {parts[i]: (parts[i + 1], parts[i + 3].strip()) for i in range(1, len(parts), 4)}
+
+
+def entry(report, place):
+    """The part of a build's report that names this place."""
+    found = [part for part in report.split("\n\n") if re.search(rf"{re.escape(place)}\b", part)]
+    others = [part for part in report.split("\n\n") if place.partition(":")[0] in part]
+    assert found, f"{place} is not in {others or report[:500]}"
+    return found[0]
+
+
 class Project:
     def __init__(self, folder):
         self.folder, self.site = folder, folder / "site"

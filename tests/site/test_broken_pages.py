@@ -1,7 +1,6 @@
 """Each kind of broken page fails a real, quiet build with its file, line and cause."""
 
 import json
-import re
 import signal
 import subprocess
 import time
@@ -9,112 +8,15 @@ import time
 import psutil
 import pytest
 
-from tests.building import MKDOCS, Project, block, environment
+from tests.building import MKDOCS, Project, block, cases, entry, environment
 
-EXERCISE = "::: exercise e\nQ\nAnswer: \\val{2 / 3:.2f}\nWRONG\nBecause: c\nSolution: s\n:::"
 LOG_ZERO = "import numpy as np\nnp.log(0)"
-
-
-def nested(text, prefix):
-    return "".join(prefix + line for line in text.splitlines(True))
-
-
-# Each case is a page, the line that its message must name, and words of the cause.
-IN_CODE_OR_SOURCE = {
-    "exception": (block("x = 1\n1 / 0"), 3, "ZeroDivisionError"),
-    "front-matter": ("---\ntitle: T\n---\n\n" + block("oops"), 6, "NameError"),
-    "syntax": (block("x = 1\nx = = 2"), 3, "SyntaxError"),
-    "in-function": (block("def f():\n    return [][1]\nf()"), 3, "IndexError"),
-    "in-library": (block("from snippets import bernoulli\nbernoulli.mle(5, 2)"), 3, "ValueError"),
-    "assert": (block("assert 1 > 2, 'one beats two'"), 2, "one beats two"),
-    "bare-assert": (block("assert 1 > 3"), 2, "assert 1 > 3"),
-    "exit": (block("import sys\nsys.exit(0)"), 3, "SystemExit"),
-    "hard-exit": (block("import os\nos._exit(0)"), 2, "ended its process"),
-    "warning": (block(LOG_ZERO), 3, "divide by zero"),
-    "swallowed": (block("import numpy\ntry: numpy.sqrt(-1)\nexcept Exception: pass"), 3, "sqrt"),
-    "thread": (
-        block("from threading import *\n(t := Thread(target=min)).start()\nt.join()"),
-        2,
-        "min",
-    ),
-    "in-box": ("!!! note\n\n" + nested(block("{}['box']"), "    "), 4, "KeyError: 'box'"),
-    "in-quote": (nested(block("{}['quote']"), "> "), 2, "KeyError: 'quote'"),
-    "in-tab": ('??? a\n\n    === "T"\n\n' + nested(block("{}['tab']"), " " * 8), 6, "'tab'"),
-    "expected-absent": (block("1", 'expect="KeyError"'), 2, "raised none"),
-    "expected-other": (block("int('x')", 'expect="KeyError"'), 2, "invalid literal"),
-    "option": ('```python exce="on"\n1\n```', 1, 'Did you mean "exec"'),
-    "unquoted": ("```python exec=on\n1\n```", 1, 'exec="on"'),
-    "switch": ('```python exec="no way"\n1\n```', 1, "is not one of"),
-    "source": (block("1", 'source="abvoe"'), 1, '"abvoe" is not one of'),
-    "result": (block("1", 'result="txet"'), 1, "not a language"),
-    "language": ('```pyhton exec="on"\n1\n```', 1, "pyhton"),
-    "no-exec": ('```python source="above"\n1\n```', 1, "needs exec"),
-    "unclosed": ('text\n\n```python exec="on"\n1\n', 3, "never closed"),
-    "after-bullet": ('- ```python exec="on"\n  1\n  ```', 1, "line of its own"),
-    "value-malformed": ("a\n\\val{(1 + 2}", 2, "malformed"),
-    "value-empty": ("\\val{}", 1, "malformed"),
-    "value-misspelt": ("\\vla{k}", 1, 'Did you mean "\\val"'),
-    "value-in-metadata": ("---\ndescription: \\val{1}\n---\n", 2, "metadata"),
-    "math-unclosed": ("a\n\n$$\nx\n\ntext", 3, "not closed by $$"),
-    "math-spaced": ("so $ \\pi $ is", 1, "opens math"),
-    "container": ("::: figur a\n:::", 1, 'Did you mean "figure"'),
-    "container-open": ("::: if True\ntext", 1, "never closed"),
-    "no-alt": ("::: figure f\n![a](b)\n\nCaption: c\n:::", 1, '"Alt:"'),
-    "no-picture": ("::: figure f\nAlt: a\n\nCaption: c\n:::", 1, "no picture"),
-    "typed-key": ("::: exercise e\nQ\n\nAnswer: 3\n\nSolution: s\n:::", 4, "one number"),
-    "swallowed-block": ("```python\n1\n\n" + block("assert False"), 1, "never closed"),
-    "else-if": ("::: if False\n::: else if False\nx\n:::", 2, "takes no condition"),
-    "math-spaced-plain": ("so $ p = 0.5 $ is", 1, "opens math"),
-    "math-open": ("so $x^2 is", 1, "opens math"),
-    "link-key": ("[text][nope]", 1, "[nope]:"),
-    "footnote": ("text[^1]", 1, "[^1]:"),
-    "bad-address": ("[b](http://[bad)", 1, "Markdown cannot read"),
-    "date": ("---\ndate: 2024-13-45\n---\n", 1, "month"),
-    "writes-docs": (block("open('docs/made.txt', 'w')"), 2, "may not write"),
-    "empty-file": (block("pass", 'file="a.csv"'), 2, "prints nothing"),
-    "same-answers": (EXERCISE.replace("WRONG", "Wrong: \\val{0.67:.2f}"), 1, "same number"),
-    "misspelt-answer": (EXERCISE.replace("WRONG", "Because: a\nWong: b"), 6, "follows no answer"),
-    "yaml": ("---\ntitle: [a\n---\n", 3, "not YAML"),
-    "encoding": ("a\nb\ncafé".encode("cp1252"), 3, "not UTF-8"),
-}
-IN_PROSE = {
-    "unknown": ("a\n\n\\val{nothing}", 3, "NameError"),
-    "too-early": ("\\val{later}\n\n" + block("later = 1"), 1, "'later' is not defined"),
-    "nan": ("\\val{float('nan')}", 1, "nan, not a finite"),
-    "infinite": ("$x = \\val{-float('inf'):.2f}$", 1, "-inf, not a finite"),
-    "format": ("\\val{0.5:d}", 1, "format code"),
-    "function": ("\\val{len}", 1, "only a number or a text"),
-    "none": ("\\val{None}", 1, "NoneType"),
-    "value-warning": ("\\val{__import__('numpy').log(0) < 0}", 1, "divide by zero"),
-    "latex": ("a\n$\\farc{1}{2}$", 2, "farc"),
-    "latex-brace": ("$$\\frac{1}{2$$", 1, "bad LaTeX"),
-    "latex-comment": ("$50% x$", 1, "hide the rest"),
-    "latex-break": (r"$$\begin{bmatrix}1\end{bmatrix} = a \\ b$$", 1, "line break"),
-    "latex-tag": (r"$$a \tag{3}$$", 1, "with \\label"),
-    "extra-cell": ("| a |\n|-|\n| 1 | \\val{99} |", 3, "more cells"),
-    "reference": ("\\cref{nowhere}", 1, '"nowhere"'),
-    "math-reference": ("$x = \\eqref{elsewhere}$", 1, '"elsewhere"'),
-    "over-indented": ("text\n\n" + nested(block("1"), "    "), 3, "indented so far"),
-}
-IN_LINKS = {
-    "link": ("a\n\n[x](missing.md)", 3, "missing.md"),
-    "anchor": ("a\n[x](index.md#nowhere)", 2, 'no anchor "nowhere"'),
-    "own-anchor": ("[x](#gone)", 1, 'no anchor "gone"'),
-    "image": ("![x](missing.png)", 1, "missing.png"),
-    "html-link": ('<a href="../lost/">x</a>', 1, "../lost/"),
-    "absolute": ("[x](/absent/)", 1, "/absent/"),
-    "printed-link": (block("print('[x](printed.md)')"), 2, "printed.md"),
-    "label-twice": ("$$a \\label{twice}$$\n\n$$b \\label{twice}$$", 1, "used twice"),
-}
-STAGES = [IN_CODE_OR_SOURCE, IN_PROSE, IN_LINKS]
+STAGES = [
+    cases("fails-on-its-own") | {"encoding": ("a\nb\ncafé".encode("cp1252"), "3: not UTF-8")},
+    cases("fails-in-references"),
+    cases("fails-when-finished"),
+]
 CASES = {name: case for stage in STAGES for name, case in stage.items()}
-
-
-def entry(report, place):
-    """The part of a report that names this place."""
-    found = [part for part in report.split("\n\n") if re.search(rf"{re.escape(place)}\b", part)]
-    assert found, f"{place} is not in:\n{report}"
-    return found[0]
 
 
 @pytest.fixture(scope="module")
@@ -122,7 +24,7 @@ def report(tmp_path_factory):
     """A build reports all pages that fail at one stage, so three builds serve every case."""
     reports = []
     for stage in STAGES:
-        pages = {f"{name}.md": source for name, (source, _, _) in stage.items()}
+        pages = {f"{name}.md": source for name, (source, _) in stage.items()}
         project = Project.of(tmp_path_factory.mktemp("broken"), pages)
         reports.append(project.failure(PYTHONOPTIMIZE=1))
         assert not project.site.exists()
@@ -131,7 +33,7 @@ def report(tmp_path_factory):
 
 @pytest.mark.parametrize("name", CASES)
 def test_the_message_gives_file_line_and_cause(report, name):
-    _, line, cause = CASES[name]
+    line, cause = CASES[name][1].split(": ", 1)
     assert cause in entry(report, f"docs/{name}.md:{line}")
 
 

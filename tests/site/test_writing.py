@@ -6,7 +6,7 @@ import re
 import nbformat
 import pytest
 
-from tests.building import SITE_URL, Project, block
+from tests.building import SITE_URL, Project, block, cases
 
 TEXT = 'result="text"'
 PLOT = "import matplotlib.pyplot as plt\nplt.plot([0, 1])\nplt.xlabel('time')"
@@ -17,100 +17,10 @@ STATE = (
     "secret = b.secret = 1; random.seed(0); np.random.seed(0); mpl.rc('lines', linewidth=9)"
 )
 
-# Each page, and the text that its reader must see.
-READS = {
-    "order": (block("x = 1") + "\\val{x}\n\n" + block("x = 2") + "\\val{x}", "1 2"),
-    "formats": (
-        r"\val{12345} \val{12345:d} \val{-0.256:.2f} \val{-1e-9:.2f} \val{10.5} \val{0.004:.1%}",
-        "12,345 12345 −.26 .00 10.5 0.4%",
-    ),
-    "fields": (
-        r"""\val{ {'a:}': 2}['a:}'] } \val{[1, 2, 3][1:][0]} \val{1 != 2} \val{1 / 3:.{2}f}""",
-        "2 2 True .33",
-    ),
-    "text": (r"\val{'<b>*a*</b> $x$ [l](m) -0.5 & --'}", "<b>*a*</b> $x$ [l](m) -0.5 & --"),
-    "text-in-math": (r"$x = \val{'a_b^{<c>} 5%'}$", "x = a_b^{<c>} 5%"),
-    "fraction": (
-        r"$\frac{\val{3327}}{\val{12280}} \approx \val{3327/12280:.3f}$",
-        "3,327/12,280 ≈ .271",
-    ),
-    "exponent": (r"$2^\val{-1234.5:,.1f}$", "2^−1,234.5"),
-    "table": ("| a | b |\n|-|-|\n| \\val{'x|y'} | $|z|$ |", "a b x|y |z|"),
-    "box": ('!!! note "Of \\val{1000}"\n\n    It is \\val{0.5:.2f}.', "Of 1,000 It is .50."),
-    "dollars": (r"$5, $10-$20 or \$x\$; $\val{7} and $\pi$", "$5, $10-$20 or $x$; $7 and π"),
-    "code-spans": (
-        r"`\val{no}` `$x$` ``a`\val{b}`` <code>\val{c}</code>",
-        r"\val{no} $x$ a`\val{b} \val{c}",
-    ),
-    "quoted-fence": (
-        "````md\n" + block("1 / 0") + "\\val{no}\n````",
-        '```python exec="on" 1 / 0 ``` \\val{no}',
-    ),
-    "indented-code": ("a\n\n    \\val{no} $x$", "a \\val{no} $x$"),
-    "brackets": (
-        r"$\val{-0.5}^2$, $2\val{3}$, $x\val{-1}$, $x = \val{-1}$, $\frac\val{1}\val{2}$",
-        "(−.5)^2 , 2(3), x(−1), x = −1, 1/2",
-    ),
-    "tags": ("PRP$/WP$, $5 or 6$, <s> <UNK> </s> a<b and c>d",) * 2,
-    "wrapped": ("They were\n1. Call it\n- 2.", "They were 1. Call it - 2."),
-    "citation-brackets": (r"See \[1\]", "See [1]"),
-    "text-with-math": (r"$$1 \text{if $x > 0$}$$", "1if x > 0"),
-    "tabs": (block("print('a\tb'.split(chr(9)))", TEXT), "['a', 'b']"),
-    "terminal": (block(r"print('1%\r\x1b[1m100%\x1b[0m')", TEXT), "100%"),
-    "console": (
-        block("1 / 0", 'source="console" expect="Exception"'),
-        "1 / 0 ZeroDivisionError: division by zero",
-    ),
-    "rich": (block("from IPython.display import Markdown\nMarkdown('**hi**')"), "hi"),
-    "mixed": (block("{'k': 3, 'f': lambda: 1}"), "{'k': 3, 'f': <function <lambda>>}"),
-    "backend": (block("import matplotlib\nmatplotlib.use('svg')\nprint(1)"), "1"),
-    "processes": (
-        block("import multiprocessing\ndef f(x): return -x\nmultiprocessing.Pool(1).map(f, [1])"),
-        "[-1]",
-    ),
-    "comment": ("a <!-- \\val{no} $$ --> b", "a b"),
+READS = cases("reads") | {
     "windows": (
         b"\xef\xbb\xbf" + (block("x = 3") + "\n$\\val{x}$ é").replace("\n", "\r\n").encode(),
         "3 é",
-    ),
-    "prints": (
-        block(
-            "import os, subprocess, sys, helper\nprint(1, 2, sep='-')\nsys.stdout.write('w ')\n"
-            "helper.speak()\nos.write(1, b'raw ')\nprint('err', file=sys.stderr)\n"
-            "subprocess.run([sys.executable, '-c', 'print(\"child\")'])\n6 * 7",
-            TEXT,
-        ),
-        "1-2 w deep raw err child 42",
-    ),
-    "last-value": (
-        block("import numpy\nnumpy.float64(0.5)") + block("'hidden';") + block("None"),
-        "0.5",
-    ),
-    "addresses": (
-        block("object()") + block("[object(), lambda: 1]") + block("print(object())"),
-        "<object object>",
-    ),
-    "printed-markdown": (block("print('**a**', type(1), '$x^2$')"), "a <class ‘int’> x^2"),
-    "expected-error": (
-        block("print('before')\n1 / 0", 'expect="ArithmeticError"') + "\\val{1}",
-        "before ZeroDivisionError: division by zero 1",
-    ),
-    "expected-warning": (
-        block("import numpy\nprint(numpy.log(0))", 'expect="RuntimeWarning"'),
-        "-inf RuntimeWarning: divide by zero encountered in log",
-    ),
-    "conditions": (
-        "::: if 1 > 2\n" + block("1 / 0") + "\\val{no}\n::: else\nb\n::: if True\nc\n:::\n:::\nd",
-        "b c d",
-    ),
-    "in-list": ('1. a\n\n    ```python exec="on"\n    print("b")\n    ```\n\n2. c', "a b c"),
-    "in-quote": (
-        '> ```python exec="on"\n> if True:\n>     print("b")\n> ```\n> $$\n> x\n> $$',
-        "b x",
-    ),
-    "own-table": (
-        block("from snippets.site.tables import table\nprint(table({'A': ''}, [['*$a$|<i>']]))"),
-        "A *$a$|<i>",
     ),
 }
 NOTEBOOK = """# %% [markdown]
@@ -147,7 +57,7 @@ PAGES = {f"{name}.md": source for name, (source, _) in READS.items()} | {
     "uses.md": "# Odds\n\n`odds` Log\nodds, log odds, odds and odds.",
     "odd.md": "---\ntitle: 'A <b> & \"c\" 5%'\ndescription: '\"><script>'\n---\ntext",
     "notebook.py": NOTEBOOK,
-    "lists.md": "Text\n- a\n  - b\n    - c\n- d\n\nIt was in\n1999. So.",
+    "lists.py": "# %% [markdown]\n# Text\n# - a\n#   - b\n#     - c\n# - d\n#\n# In\n# 1999. So.",
     "saved.md": block(f"print('a')\n{PLOT}\nplt.show()\nprint('b')", 'file="x.csv"'),
     "scale.md": block("import matplotlib.pyplot as plt\nplt.pcolormesh([[0, 1]], cmap='gray')"),
     "in/beside.txt": "near",
@@ -182,7 +92,7 @@ def test_nested_blocks_stay_in_their_list_or_quotation(project):
     assert project.article("in-quote").xpath("./blockquote//math")
 
 
-def test_lists_may_be_written_as_in_jupyter(project):
+def test_a_notebooks_lists_may_be_written_as_in_jupyter(project):
     assert project.article("lists").xpath("./ul/li/ul/li/ul/li/text()") == ["c"]
     assert len(project.article("lists").xpath(".//li")) == 4
 

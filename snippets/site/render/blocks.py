@@ -148,7 +148,7 @@ class Blocks:
 def _as_text(output: Output) -> str:
     style = "output expected" if output.kind == "expected" else "output"
     text = escape(output.content.strip("\n"), quote=False)
-    return f'<pre class="{style} scroll">{text}</pre>'
+    return f'<pre class="{style} scroll">{text}</pre>\n'
 
 
 def _in_box(html: str) -> str:
