@@ -17,19 +17,21 @@ from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import get_toc
 from mkdocs.utils import CountHandler, clean_directory, get_relative_url, write_file
 
-from snippets.site import citing, editions, patches, settings
+from snippets.site import citing, editions, patches, settings, theme_settings
 from snippets.site.draft import Draft
 from snippets.site.finished import FinishedPage, FinishedSite, Item
 from snippets.site.problems import Mistake, Problem, report
 from snippets.site.publish.font import math_font
 from snippets.site.publish.links import inventory, link_mistakes
 from snippets.site.publish.offline import module_as_url
+from snippets.site.publish.previews import preview_files
 from snippets.site.publish.search import search_files
 from snippets.site.publish.staging import Staging
 from snippets.site.read.document import Document
 from snippets.site.read.extension import Conversion, Convert, Syntax
 from snippets.site.read.notebook import is_notebook, read_notebook
 from snippets.site.read.source import Source, check_meta, read_markdown, read_text
+from snippets.site.reasons import misleading_reasons
 from snippets.site.render import finish, numbering
 from snippets.site.render.context import Context, Rendered
 from snippets.site.render.glossary import Glossary
@@ -56,6 +58,7 @@ class Build:
         self.drafts: dict[str, Draft] = {}
         self._options, self._pool, self._is_preview = options, pool, is_preview
         self._release, self._site_problems = citing.release(config)
+        self._site_problems += theme_settings.unsupported(config)
         self._items: dict[str, list[Item]] = {}
         self._glossary = Glossary()
         self._glyphs: set[str] | None = None
@@ -249,13 +252,13 @@ class Build:
             file = self.files.get_file_from_path(uri)
             return file.url_relative_to(page.file) if file else None
 
-        html = resolved(rendered.html)
-        if draft.source.is_notebook:
-            html = finish.beside_notebook(html, address_of)
+        html = rendered.html
         if page.url != self._glossary.url and meta.get("terms", True):
             glossary = get_relative_url(self._glossary.url, page.url or "./")
             html = self._glossary.link_terms(html, glossary)
-        page.content = html = keep_punctuation(html)
+        if draft.source.is_notebook:
+            html = finish.beside_notebook(html, address_of)
+        page.content = html = keep_punctuation(resolved(html))
         page.toc = get_toc(finish.contents(rendered, resolved))
         heading = next((entry.title for entry in page.toc if entry.level == 1), None)
         title = meta.get("title") or plain_text(heading or escape(page.file.name.title()))
@@ -329,7 +332,7 @@ class Build:
         if problems := self._problems():
             return problems
         site = self._site
-        files: dict[str, str | bytes] = dict(search_files(site))
+        files: dict[str, str | bytes] = {**search_files(site), **preview_files(site)}
         for draft in drafts:
             own = {draft.folder + name: data for name, data in self._own_files(draft).items()}
             draft.own_files = set(own)
@@ -340,7 +343,7 @@ class Build:
         for name, data in files.items():
             write_file(data.encode() if isinstance(data, str) else data, str(site.folder / name))
         editions.publish(site)
-        problems = self._link_problems(site) + citing.problems(site)
+        problems = self._page_problems(site) + citing.problems(site)
         if self._warnings.counts:
             self._warnings.counts.clear()
             problems.append(Problem("mkdocs", "strict mode allows no warning; see the log"))
@@ -372,7 +375,7 @@ class Build:
             problems += draft.problems(mistakes, self.project)
         return problems
 
-    def _link_problems(self, site: FinishedSite) -> list[Problem]:
+    def _page_problems(self, site: FinishedSite) -> list[Problem]:
         pages = {page.path: page for page in site.pages}
         known = {*pages, *(f.dest_uri for f in self.files if not f.inclusion.is_excluded())}
         known.update(*(draft.own_files for draft in self.in_order))
@@ -385,6 +388,7 @@ class Build:
         problems = []
         for page in site.pages:
             mistakes = list(link_mistakes(page, pages, is_written, site_path))
+            mistakes += [Mistake(*found) for found in misleading_reasons(page.html)]
             problems += self.drafts[page.source].problems(mistakes, self.project)
         return problems
 

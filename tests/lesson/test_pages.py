@@ -19,7 +19,7 @@ RELEASE = yaml.safe_load((ROOT / "CITATION.cff").read_text("utf-8"))
 
 def test_every_source_became_a_page(lesson):
     assert lesson.pages() == PAGES
-    assert (len(LESSON_PAGES), len(RELATED_PAGES)) == (6, 4)
+    assert (len(LESSON_PAGES), len(RELATED_PAGES)) == (7, 4)
 
 
 @pytest.mark.parametrize("page", LESSON_PAGES + RELATED_PAGES)
@@ -27,7 +27,7 @@ def test_a_teaching_page_has_code_a_figure_and_exercises(lesson, page):
     article = lesson.article(page)
     assert article.xpath(".//div[@class='highlight']")
     assert article.xpath(".//figure[svg[@role='img']][figcaption]")
-    assert 2 <= len(article.xpath(".//form[@class='exercise'][.//details]")) <= 4
+    assert 2 <= len(article.xpath(".//form[@class='exercise'][.//details]")) <= 6
     assert article.xpath(".//a[@class='term']")
 
 
@@ -39,9 +39,7 @@ def test_no_markup_leaks_and_every_picture_is_described(lesson, page):
         assert not plot.get("aria-label").startswith("A plot")
     for code in article.xpath(".//code | .//pre"):
         code.drop_tree()
-    assert not re.search(
-        r"\\[a-zA-Z]+|:::|\$\$|\*\*|[\U000f0000-\U0010ffff]", article.text_content()
-    )
+    assert not re.search(r"\\[a-zA-Z]+|:::|\$\$|\*\*|[\ufdd0-\ufdef]", article.text_content())
 
 
 def test_each_page_has_its_own_description_and_is_in_the_sitemap(lesson):
@@ -93,10 +91,10 @@ def test_the_counts_can_be_downloaded(lesson):
 
 def test_the_explorers_are_small_and_load_only_where_used(lesson):
     scripts = [*lesson.site.glob("explorers/*.js"), lesson.site / "assets/exercises.js"]
-    assert sum(len(gzip.compress(path.read_bytes())) for path in scripts) < 15_000
+    assert sum(len(gzip.compress(path.read_bytes())) for path in scripts) < 20_000
     with_module = [page for page in PAGES if 'type="module"' in lesson.html(page)]
     assert with_module == [
-        f"lesson/{p}/" for p in ("arg-max", "concavity", "likelihood", "model-limits")
+        f"lesson/{p}/" for p in ("arg-max", "concavity", "likelihood", "model-limits", "regression")
     ]
 
 

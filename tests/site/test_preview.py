@@ -18,6 +18,7 @@ PAGE = block(
     "\nprose0 \\val{helper.word} n=\\val{corpus.counts().n} "
     "mle=\\val{bernoulli.mle(1, 4)} ran\\val{ran:d}"
 )
+THE = "2\tthe\tthe\tDET\t_\t_\t1\tdet\t_\t_\n\n"
 
 
 @pytest.fixture
@@ -58,7 +59,7 @@ def test_every_kind_of_edit_shows(project):
         project.replace("snippets/notation.py", '"," if isinstance', '"_" if isinstance')
         shows("n=12_280")
 
-        project.write("one.conllu", "1\tme\tI\tPRON\t_\t_\t0\troot\t_\t_\n\n")
+        project.write("one.conllu", "1\tme\tI\tPRON\t_\t_\t0\troot\t_\t_\n" + THE)
         tally = [sys.executable, "-c", "from snippets.cli import main; main()"]
         subprocess.run([*tally, "tally", "one.conllu"], cwd=project.folder, check=True)
         shows("n=1 ")

@@ -32,13 +32,13 @@ _FIELD_START = re.compile(rf"(<p\b[^>]*>)?({MARK.pattern})")
 class Document:
     def __init__(self, html: str, conversion: Conversion) -> None:
         self.stash, self.md = conversion.stash, conversion.md
+        self.mistakes = [Mistake(fault.source, fault.cause) for fault in conversion.faults]
         if "\ufdd0" in html:
             html = _WRAPPED_MARK.sub(r"\1", _QUOTED.sub(self._as_typed, html))
         for real, disguise in DISGUISE.items():
             html = html.replace(disguise, escape(real))
         self.html = html
         self.steps: dict[Entry, Step] = {}
-        self.mistakes = [Mistake(fault.source, fault.cause) for fault in conversion.faults]
         # Each condition's lines: "::: if", perhaps "::: else", and ":::".
         self._conditions: list[list[Boundary]] = []
         self._open: list[list[Boundary]] = []
@@ -52,6 +52,10 @@ class Document:
             self.mistakes.append(mistake)
 
     def _as_typed(self, quoted: re.Match[str]) -> str:
+        for entry in self.stash.found_in(quoted[0]) if quoted["quote"] else ():
+            if isinstance(entry, Block):
+                cause = "this is indented so far that Markdown takes it for quoted code"
+                self.mistakes.append(Mistake(entry.source, cause))
         entries = self.stash.entries
         return MARK.sub(lambda mark: escape(entries[mark[0]].source, quote=False), quoted[0])
 

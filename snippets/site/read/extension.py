@@ -262,7 +262,7 @@ class _Html(_Ours, Treeprocessor):
     """Our syntax where Markdown looks for none: in raw HTML and in attributes."""
 
     def run(self, root: Element) -> None:
-        now, stored = self.syntax.now, self.md.htmlStash.rawHtmlBlocks
+        stored = self.md.htmlStash.rawHtmlBlocks
         for index, html in enumerate(stored):
             if isinstance(html, str):
                 stored[index] = inline.substitute_in_html(html, self.hold)
@@ -270,8 +270,3 @@ class _Html(_Ours, Treeprocessor):
             for name, value in element.items():
                 if "\\val" in (value or ""):
                     element.set(name, inline.substitute(value, inline.IN_CODE, self.hold))
-            if element.tag == "pre":
-                for entry in now.stash.found_in("".join(element.itertext())):
-                    if isinstance(entry, Block):
-                        cause = "this is indented so far that Markdown takes it for quoted code"
-                        now.faults.append(Fault(entry.source, cause))

@@ -42,7 +42,7 @@ _FOR_BLOCKS: dict[str, tuple[str, ...] | str] = _FOR_ANY_FENCE | {
 }
 _STORED = re.compile(r"(?P<margin>[ >]*)\x02(?P<key>wzxhzdk:(?P<index>\d+))\x03")
 # An executable fence within a plain one of the same marks, which was therefore left open.
-_SWALLOWING = re.compile(r"([ >]*)(`{3,}+|~{3,}+)(?:.*\n)+?\1\2[^`~\n]*exec=")
+_SWALLOWING = re.compile(r"(`{3,}+|~{3,}+)(?:.*\n)+?\1[^`~\n]*exec=")
 UNTAKEN = re.compile(r"(?m)^ *(?:`{3,}|~{3,})[^`\n]*\bexec=[^`\n]*$")
 
 
@@ -86,11 +86,12 @@ def replace_taken(lines: list[str], md: Markdown, hold: Callable[[Entry], str]) 
     kept = []
     for line in lines:
         if found := _STORED.fullmatch(line):
-            typed = fences.extension.stash.get(found["key"], [""])[0].lstrip(" >")
+            typed = fences.extension.stash.get(found["key"], [""])[0]
+            typed = re.sub(rf"(?m)^[ >]{{0,{len(found['margin'])}}}", "", typed)
             fence = stored[index := int(found["index"])]
             entry: Entry | None = None
             if not isinstance(fence, _Taken):
-                if _SWALLOWING.match(found["margin"] + typed):
+                if _SWALLOWING.match(typed):
                     entry = Fault(typed, "this fence is never closed")
             elif fence.language not in ("r", "R") or "exec" in fence.inputs:
                 entry, stored[index] = _block(fence, typed), ""

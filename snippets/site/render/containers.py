@@ -7,7 +7,7 @@ from html import escape
 from snippets.site.problems import Mistake
 from snippets.site.read.stash import MARK, Block, Container, Field
 from snippets.site.render.blocks import Blocks
-from snippets.site.render.context import Context, Rendered
+from snippets.site.render.context import Context, Later, Rendered
 from snippets.site.text import plain_text
 
 Fill = Callable[[str], str]
@@ -68,4 +68,5 @@ def _explorer(field: Field, page: Rendered, context: Context) -> str:
     opening = (
         f'<div class="explorer" data-explorer="{name}" data-json=\'{data}\' data-search-exclude>'
     )
-    return f"{opening}{controls.read_text('utf-8-sig')}</div>"
+    html = f"{opening}{controls.read_text('utf-8-sig')}</div>"
+    return page.stash.hold(Later("", lambda: html))  # out of the glossary's reach
