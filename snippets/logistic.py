@@ -107,7 +107,7 @@ def climb(
         gaps = ones * probability(-odds) - zeros * probability(odds)  # 1s seen less 1s expected
         lift, tilt = gaps.sum() / total, gaps @ (values - centre) / spread
         step = lift + tilt * (values - centre)
-        if gaps @ step < 1e-20:  # twice the height that is left to gain
+        if np.all(abs(step) < 1e-11 * (1 + abs(odds))):
             return path
         while _is_higher(_height(odds + step / 2, ones, zeros), _height(odds + step, ones, zeros)):
             lift, tilt, step = lift / 2, tilt / 2, step / 2
@@ -140,7 +140,7 @@ def fit(predictor: ArrayLike, labels: ArrayLike) -> Fit:
 
 def _log_probability(odds: Array) -> Array:
     """log π from log-odds, without the overflow of computing π first."""
-    return np.asarray(-np.logaddexp(0, -odds))
+    return np.asarray(np.minimum(odds, 0) - np.log1p(np.exp(-abs(odds))))
 
 
 def _height(odds: Array, ones: Array, zeros: Array) -> Array:

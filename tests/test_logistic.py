@@ -94,6 +94,11 @@ def test_separation_is_reported_just_when_a_line_sorts_the_labels(tokens):
             assert [gaps.sum(), gaps @ predictor] == pytest.approx([0, 0], abs=1e-8)
 
 
+def test_a_wild_value_that_agrees_with_the_trend_changes_nothing():
+    best = logistic.fit([0, 0, 1, 1, 1, 1e30], [0, 1, 0, 1, 1, 1])
+    assert best.slope == close(np.log(2), 1e-9)  # odds of 1 to 1, and then of 2 to 1
+
+
 def test_data_that_are_all_but_separated_have_an_estimate():
     predictor = np.arange(200_000)
     labels = (predictor >= 100_000) * 1

@@ -83,7 +83,7 @@ def _contours(
         ring = (top + np.array(reach)[:, np.newaxis] * rays).round(3)
         # Labels lie along the upper sides, staggered so that none touches the next.
         upper = ring[: ring[:, 0].argmax() + 1]
-        across = best.intercept + 0.6 + 0.1 * number + np.array([-0.1, 0.1])
+        across = best.intercept + (0.3 if number % 2 else 1.4) + np.array([-0.1, 0.1])
         ends = np.column_stack([across, np.interp(across, *upper.T)]).round(3)
         contours.append({"height": height, "ring": ring.tolist(), "label": ends.tolist()})
     return contours

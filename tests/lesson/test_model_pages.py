@@ -79,7 +79,7 @@ def test_page_5_turns_curvature_into_a_standard_error(lesson):
         "The mix alone predicts {share_predicted_by_pronoun_reviews:.3f} for reviews and "
         "{share_predicted_by_pronoun_weblog:.3f} for weblog",
         "most of what the first step left, {mix:.3f} out of {left:.3f}",
-        "the distance of {miss:.3f} between email and its own prediction",
+        "email is {miss:.3f} from its prediction",
     ],
 )
 def test_page_6(lesson, sentence):
@@ -105,7 +105,7 @@ def test_page_6(lesson, sentence):
         "{at_16:.2f} between eight and sixteen",
         "Estimate {length_intercept:.3f} {length_slope:.3f} The arg max",
         "Std. Error {length_intercept_se:.3f} {length_slope_se:.3f} From the curvature",
-        "z value {z_intercept:.2f} {z_slope:.2f} How many",
+        "z value {z_intercept:.1f} {z_slope:.1f} How many",
         "Null deviance {one_deviance:,.1f} −2ℓ",
         "Residual deviance {length_deviance:,.1f} −2ℓ",
         "AIC {length_aic:,.1f} That",
