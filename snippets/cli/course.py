@@ -64,7 +64,7 @@ def new(folder: Path) -> None:
     for name in scaffold.OPTIONAL:
         if folder / name not in written:
             click.echo(f"Left your own {name} as it was.")
-    click.echo(printable(f"Wrote {len(written)} files to {folder}. To see the site:"))
+    click.echo(f"Wrote {len(written)} files. To see the site:")
     click.echo(f"\n  cd {shlex.quote(printable(str(folder)))}\n  mkdocs serve\n")
     click.echo("Before students cite it, put your name in CITATION.cff and run `snippets release`.")
 

@@ -1,22 +1,26 @@
 """The lesson as one PDF, printed by Chromium."""
 
 import io
+import json
 import posixpath
 import re
 from fnmatch import fnmatch
 from pathlib import Path
+from typing import Any
+from unicodedata import normalize
 from urllib.parse import urljoin, urlsplit
 
 import lxml.html
 from jinja2 import Environment
 from mkdocs.exceptions import PluginError
 from pypdf import PdfReader, PdfWriter
+from pypdf.generic import NameObject, TextStringObject
 
 from snippets._atomic import write_atomically
 from snippets.site import chromium, citing
 from snippets.site.finished import FinishedPage, FinishedSite
 from snippets.site.fresh import fresh_build
-from snippets.site.text import parse
+from snippets.site.text import parse, plain_text
 
 _FOR_SCREEN = ".//*[@class='explorer' or @data-verdict or contains(@class, 'screen-only')]"
 
@@ -49,11 +53,13 @@ def write_handouts(site: FinishedSite, env: Environment, skips: list[str]) -> No
     pages = [s for s in site.pages if not any(fnmatch(s.source, p) for p in skips)]
     if not pages:
         raise PluginError("handout_skips leaves no page for the handout.")
+    headings = _headings(pages)
     try:
         browser = chromium.working_browser()
         for solutions in (False, True):
             pdf = _print(site, pages, env, browser, solutions=solutions)
             writer = PdfWriter(clone_from=pdf)
+            _mend_bookmarks(writer.get_outline_root(), headings)
             writer.metadata = {"/Title": site.config.site_name}  # drops the time of printing
             writer.write(site.folder / _file_name(solutions=solutions))
     except chromium.BrowserError as error:
@@ -86,12 +92,51 @@ def _print(
     for _ in range(2):
         source.write_text(env.get_template("handout.html").render(context, starts=starts), "utf-8")
         pdf = PdfReader(io.BytesIO(chromium.print_page(browser, source)))
+        _refuse_unreadable(pdf, Path(site.config.docs_dir).name)
         starts = {
             name.lstrip("/"): (pdf.get_destination_page_number(destination) or 0) + 1
             for name, destination in pdf.named_destinations.items()
         }
     source.unlink()
     return pdf
+
+
+def _refuse_unreadable(pdf: PdfReader, docs: str) -> None:
+    """The template's script lists, in the title, whatever it had to shrink too far."""
+    advice = (
+        "is over twice as wide as the handout's page. "
+        "Split it, or list the page under handout_skips in mkdocs.yml."
+    )
+    if listed := json.loads((pdf.metadata and pdf.metadata.title) or "[]"):
+        raise PluginError("\n".join(f"{docs}/{source}: {name} {advice}" for source, name in listed))
+
+
+def _headings(pages: list[FinishedPage]) -> dict[str, str]:
+    """Each heading's text, by its letters alone."""
+    headings = {_letters(page.title): page.title for page in pages}
+    for page in pages:
+        for heading in parse(page.html).iter("h1", "h2", "h3", "h4", "h5", "h6"):
+            for permalink in heading.find_class("headerlink"):
+                permalink.drop_tree()
+            html = lxml.html.tostring(heading, encoding="unicode", with_tail=False)
+            headings[_letters(heading.text_content())] = plain_text(html)
+    return headings
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"\s", "", normalize("NFKC", text))
+
+
+def _mend_bookmarks(parent: Any, headings: dict[str, str]) -> None:
+    """Chromium doubles a heading at the top of a page, and drops the space where one wraps."""
+    reference = parent.get("/First")
+    while reference:
+        bookmark = reference.get_object()
+        letters = _letters(bookmark["/Title"])
+        if title := headings.get(letters) or headings.get(letters[: len(letters) // 2]):
+            bookmark[NameObject("/Title")] = TextStringObject(title)
+        _mend_bookmarks(bookmark, headings)
+        reference = bookmark.get("/Next")
 
 
 def _part(page: FinishedPage, names: dict[str, str], root_url: str, *, solutions: bool) -> str:

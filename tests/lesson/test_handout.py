@@ -1,18 +1,16 @@
+import os
 import re
-import subprocess
-from pathlib import Path
 
 import pytest
 from pypdf import PdfReader
 
-from tests.building import MKDOCS, SITE_URL, Project, block, environment
+from tests.building import SITE_URL, Project, block
 from tests.reference_values import K, N
+from tests.releasing import snippets
 
 
 def export(project, *options, **variables):
-    command = [Path(MKDOCS).with_name("snippets"), "pdf", *options]
-    settings = environment(**variables)
-    return subprocess.run(command, cwd=project.folder, env=settings, capture_output=True, text=True)
+    return snippets(project, "pdf", *options, **variables)
 
 
 def pages(path):
@@ -41,6 +39,12 @@ def test_the_handout_has_real_text_both_languages_and_opened_boxes(with_handouts
     assert "Worked solution" in " ".join(pages(with_handouts.site / "handout-solutions.pdf"))
 
 
+def test_the_handout_mentions_nothing_that_paper_lacks(with_handouts):
+    text = " ".join(pages(with_handouts.site / "handout.pdf"))
+    assert "underline" not in text
+    assert f"Download counts.csv, from {SITE_URL}data/counts.csv" in text
+
+
 def test_the_site_links_the_handout_only_if_it_has_one(with_handouts, lesson):
     assert 'href="../../handout.pdf"' in with_handouts.html("lesson/pmf")
     assert "handout.pdf" not in lesson.html("lesson/pmf")
@@ -59,3 +63,61 @@ def test_without_chromium_the_command_says_how_to_get_it(tmp_path):
     outcome = export(Project.of(tmp_path, {}), CHROMIUM="no-such-browser")
     assert outcome.returncode == 1
     assert "apt install chromium" in outcome.stderr
+
+
+def wide_page(terms, columns):
+    total = " + ".join(f"x_{{{n}}}" for n in range(terms))
+    rows = [[f"col{n}" for n in range(columns)], ["---"] * columns, range(9000, 9000 + columns)]
+    table = "\n".join("| " + " | ".join(map(str, row)) + " |" for row in rows)
+    return (
+        f"---\nnumber: 7\n---\n# Wide\n\nPlain prose.\n\n$$\n{total} = 4242 \\label{{equation-long}}\n$$"
+        f"\n\n{table}\n\n" + block("print(*range(5000, 5100))", 'result="text"')
+    )
+
+
+@pytest.fixture(scope="module")
+def awkward(chromium, tmp_path_factory):
+    """Printed where the first browser on the PATH cannot start."""
+    long = "A heading so long that it must wrap, " * 3 + "at last"
+    headings = f'# Tight {{style="line-height: .6"}}\n\n## {long}\n'
+    pages = {
+        "index.md": "# Home\n\nPlain prose.",
+        "tight.md": headings,
+        "wide.md": wide_page(24, 16),
+    }
+    project = Project.of(tmp_path_factory.mktemp("awkward"), pages)
+    project.write("bin/chromium", "#!/bin/sh\necho 'No usable sandbox' >&2\nexit 1\n")
+    (project.folder / "bin/chromium").chmod(0o755)
+    (project.folder / "bin/google-chrome").symlink_to(chromium)
+    path = f"{project.folder / 'bin'}{os.pathsep}{os.environ['PATH']}"
+    outcome = export(project, PATH=path, CHROMIUM="")
+    assert outcome.returncode == 0, outcome.stderr
+    return PdfReader(project.folder / "handout.pdf"), long
+
+
+def test_each_bookmark_is_its_heading_once(awkward):
+    pdf, long = awkward
+    home, tight, (second,), wide = pdf.outline
+    assert [mark.title for mark in (home, tight, second, wide)] == ["Home", "Tight", long, "Wide"]
+    assert pdf.metadata.title == "Maximum Likelihood from a Corpus"
+
+
+def test_what_is_wide_fits_and_nothing_else_shrinks(awkward):
+    pdf, _ = awkward
+    placed = {}
+
+    def note(text, transform, matrix, font, size):
+        left = matrix[4] * transform[0] + transform[4]
+        placed.update(dict.fromkeys(text.split(), (left, size * transform[0] * matrix[0])))
+
+    pdf.pages[-1].extract_text(visitor_text=note)
+    for last in ("4242", "(7.1)", "col15", "9015", "5099"):
+        assert placed[last][0] < pdf.pages[-1].mediabox.width - 24 / 25.4 * 72
+    assert placed["prose."][1] == pytest.approx(10.5, abs=0.2)
+
+
+def test_the_export_names_what_cannot_fit(chromium, tmp_path):
+    outcome = export(Project.of(tmp_path, {"wide.md": wide_page(80, 60)}))
+    assert "docs/wide.md: equation 7.1 is over twice as wide" in outcome.stderr
+    assert 'docs/wide.md: the table that starts "col0' in outcome.stderr
+    assert not (tmp_path / "handout.pdf").exists()
