@@ -69,10 +69,9 @@ def wide_page(terms, columns):
     total = " + ".join(f"x_{{{n}}}" for n in range(terms))
     rows = [[f"col{n}" for n in range(columns)], ["---"] * columns, range(9000, 9000 + columns)]
     table = "\n".join("| " + " | ".join(map(str, row)) + " |" for row in rows)
-    return (
-        f"---\nnumber: 7\n---\n# Wide\n\nPlain prose.\n\n$$\n{total} = 4242 \\label{{equation-long}}\n$$"
-        f"\n\n{table}\n\n" + block("print(*range(5000, 5100))", 'result="text"')
-    )
+    equation = f"$$\n{total} = 4242 \\label{{equation-long}}\n$$"
+    printed = block("print(*range(5000, 5100))", 'result="text"')
+    return "\n\n".join(["---\nnumber: 7\n---\n# Wide", "Plain prose.", equation, table, printed])
 
 
 @pytest.fixture(scope="module")
