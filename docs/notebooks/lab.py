@@ -29,7 +29,7 @@ os.chdir("../lesson")  # where this site keeps that.csv
 # ## 1. From a file to counts {#file}
 #
 # The file records a choice: *I think that she left*, or *I think she left*. Each row is one clause
-# from the English Web Treebank. The column `that` has a 1 if the word is there and a 0 if it is not,
+# from the English Web Treebank, chosen by [this rule](../lesson/regression.md#rule). The column `that` has a 1 if the word is there and a 0 if it is not,
 # and `document` says which text the clause is from. Open the file in a spreadsheet to see it, and
 # then read it here.
 
@@ -140,7 +140,7 @@ for name in names:
 # ## 4. Intervals clustered by document {#intervals}
 #
 # The plain standard error, \cref{equation-standard-error}, assumes independent tokens. The clustered
-# one starts from each document's *gap*: its number of 1s, minus the number that the estimate
+# one starts from each document's *surplus*: its number of 1s, minus the number that the estimate
 # predicts for a document of that size.
 #
 # A 95% interval reaches about two standard errors to each side. With few documents the standard
@@ -155,9 +155,9 @@ def fit(ones, sizes):
     estimate, g = ones.sum() / sizes.sum(), len(sizes)
     if g < 2:
         raise ValueError("Clustering needs at least two documents.")
-    gaps = ones - estimate * sizes
+    surpluses = ones - estimate * sizes
     plain = np.sqrt(estimate * (1 - estimate) / sizes.sum())
-    clustered = np.sqrt(g / (g - 1) * np.sum(gaps**2)) / sizes.sum()
+    clustered = np.sqrt(g / (g - 1) * sum(surpluses**2)) / sizes.sum()
     t = stdtrit(g - 1, 0.975)  # in R: qt(0.975, g - 1)
     return estimate, plain, clustered, t * clustered
 
@@ -228,6 +228,13 @@ print(f"95% interval from {len(my_n)} texts: {low:.3f} to {high:.3f}")
 # With a handful of texts the interval is only a rough guide, and if all texts have the same share it
 # [shrinks to a point](../related/estimators.md#coverage) that you should not believe. When texts
 # differ from each other, more texts help more than longer ones.
+#
+# To check your result, or if your file is in another form, such as `.xlsx` or *yes* and *no* for labels,
+# the command [`snippets fit`](../manual/your-own-corpus.md) does the same work:
+#
+# ```sh
+# snippets fit that.csv --outcome that=1 --cluster document
+# ```
 #
 # **Write it up.** State your rule, $k$ and $n$, the number of texts, the estimate and its interval.
 # Name the population that your texts can stand for, and one distinction that a single $\pi$ hides.

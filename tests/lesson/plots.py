@@ -85,10 +85,10 @@ class Mark:
 
     def follows(self, function, start, end):
         """Assert that this line is the function's graph from start to end, wherever it shows."""
-        x, (left, top, right, bottom) = self.panel.x, self.panel.frame
+        x, (_, top, _, bottom) = self.panel.x, self.panel.frame
 
         def check(across, down, slack):
-            shows = (left <= across) & (across <= right) & (top <= down) & (down <= bottom)
+            shows = self.panel.shows(across, down)
             assert shows.any()
             beside = x.value(across[shows] + np.linspace(-slack, slack, 51)[:, None])
             true = self.panel.y.place(function(np.clip(beside, start, end)))
@@ -140,6 +140,10 @@ class Panel:
         for child in element:
             if child.tag != "defs":
                 yield from self._marks(child, is_clipped)
+
+    def shows(self, across, down):
+        left, top, right, bottom = self.frame
+        return (left <= across) & (across <= right) & (top <= down) & (down <= bottom)
 
     def all(self, kind, colour=None):
         return [mark for mark in self.marks if mark.kind == kind and colour in (None, mark.colour)]

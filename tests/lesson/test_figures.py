@@ -6,14 +6,16 @@ from itertools import product
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
+from scipy.special import expit
 
 from snippets import corpus
 from tests.lesson import oracles
 from tests.lesson.plots import panels
 from tests.lesson.sentences import shown
-from tests.reference_values import REFERENCE, K, N
+from tests.reference_values import REFERENCE, REGRESSION, THAT_CSV, K, N
 
 MLE, PEAK = REFERENCE["mle"], REFERENCE["ll_at_mle"]
 GENRES = {"answers", "email", "newsgroup", "reviews", "weblog"}
@@ -36,7 +38,16 @@ def notes_by_row(panel):
     return {panel.y.name(place[1] - 4): words for words, place in reversed(panel.notes)}
 
 
-def check_estimates(panel, table, column):
+def check_areas(dots, amounts):
+    widths, roots = np.array([dot.width for dot in dots]), np.sqrt(amounts)
+    assert widths == pytest.approx(roots * widths.max() / roots.max(), abs=0.05)
+
+
+def share(group):
+    return REFERENCE[f"k_{group}"] / REFERENCE[f"n_{group}"]
+
+
+def check_estimates(panel, table, column, estimate=share):
     """Each row has its own group's estimate and its interval, clustered by document."""
     dots, bars = (panel.all(kind, "curve") for kind in ("dot", "line"))
     groups = dict(list(table.groupby(column)))
@@ -44,7 +55,7 @@ def check_estimates(panel, table, column):
     assert sorted(dot.row.lower() for dot in dots) == sorted(groups)
     for dot, bar in zip(dots, bars, strict=True):
         name = dot.row.lower()
-        assert dot.x == panel.x.near(REFERENCE[f"k_{name}"] / REFERENCE[f"n_{name}"])
+        assert dot.x == panel.x.near(estimate(name))
         assert bar.x[[0, -1]] == panel.x.near(oracles.clustered(groups[name])[2])
 
 
@@ -73,9 +84,7 @@ def test_the_two_passes(lesson):
     dots = grid.all("dot")
     places = sorted((dot.row, round(dot.x, 2)) for dot in dots)
     assert places == sorted(product(SEQUENCES, np.arange(1, 10) / 10))
-    # The caption says that a dot's area is its probability.
-    widths, roots = np.transpose([(d.width, probability(d.row, d.x) ** 0.5) for d in dots])
-    assert widths == pytest.approx(roots * widths.max() / roots.max(), abs=0.05)
+    check_areas(dots, [probability(dot.row, dot.x) for dot in dots])
     assert grid.one("shape", "curve").row == "1 0 0 1"
     assert grid.one("shape", "rival").x.mean() == grid.x.near(0.3)
     assert grid.words[-2:] == ["sum 1", "π = .30"]
@@ -132,6 +141,18 @@ def test_the_derivatives(lesson):
     assert top.words == [f"zero at k/n = {shown(MLE, '.3f')}"]
 
 
+def test_the_sharpness(lesson):
+    for panel, n in zip(panels(lesson, "figure-sharpness"), (100, 400), strict=True):
+        k, error = round(0.3 * n), stats.binom.std(n, 0.3) / n
+
+        def drop(pi, k=k, n=n):
+            return stats.binom.logpmf(k, n, pi) - stats.binom.logpmf(k, n, 0.3)
+
+        assert panel.words == [f"SE {shown(error, '.3f')}", f"{k} of {n}"]
+        panel.one("line", "curve").follows(drop, 0.15, 0.45)
+        assert panel.one("line", "estimate").is_at([0.3 - error, 0.3, 0.3 + error], [-0.5] * 3)
+
+
 def test_the_forms(lesson):
     [panel] = panels(lesson, "figure-groups")
     check_estimates(panel, oracles.counts(lesson), "form")
@@ -141,17 +162,96 @@ def test_the_forms(lesson):
 
 def test_the_genres(lesson):
     [panel] = panels(lesson, "figure-genres")
-    check_estimates(panel, oracles.counts(lesson), "genre")
-    assert panel.has_dashed_line_at(MLE)
+    pronouns = oracles.counts(lesson).query("upos == 'PRON'")
+    check_estimates(panel, pronouns, "genre", lambda g: REFERENCE[f"share_among_pronouns_{g}"])
+    pooled = pronouns.k.sum() / pronouns.n.sum()
+    assert panel.has_dashed_line_at(pooled)
+    assert panel.words[0] == f"pooled {shown(pooled, '.3f')}"
+    for colour, name, expected in [
+        ("axis", "uncorrected", {genre: share(genre) for genre in GENRES}),
+        (
+            "rival",
+            "predicted from the mix",
+            {genre: REFERENCE[f"share_predicted_by_pronoun_{genre}"] for genre in GENRES},
+        ),
+    ]:
+        marks = panel.all("dot", colour)
+        assert {mark.row: mark.x for mark in marks} == panel.x.near(expected)
+        assert panel.note_beside(marks[-1]) == name
+
+
+def test_the_log_odds(lesson):
+    [panel] = panels(lesson, "figure-log-odds")
+    assert (panel.x.title, panel.y.title) == ("log-odds", "probability")
+    panel.one("line", "curve").follows(expit, -5, 5)
+    for step, start in zip(panel.all("line", "rival"), (0, 2), strict=True):
+        assert step.is_at([start, start + 1, start + 1], expit([start, start, start + 1]))
+    rises = ["+" + shown(expit(start + 1) - expit(start), ".2f") for start in (0, 2)]
+    assert panel.words == [rises[0], "+1", rises[1], "+1"]
+
+
+TOKENS = pd.read_csv(THAT_CSV)
+START, TOP = (-1.5, -0.2), (REGRESSION["length_intercept"], REGRESSION["length_slope"])
+
+
+def height(intercept, slope):
+    log_odds = np.expand_dims(intercept, -1) + np.multiply.outer(slope, np.log2([*TOKENS.length]))
+    return stats.bernoulli.logpmf(TOKENS.that, expit(log_odds)).sum(axis=-1)
+
+
+def test_the_curves_over_the_clauses(lesson):
+    panel, _ = panels(lesson, "figure-surface")
+    panel.x.ticks = {place: str(np.log2(int(words))) for place, words in panel.x.ticks.items()}
+    for colour, (intercept, slope) in [("rival", START), ("estimate", TOP)]:
+        panel.one("line", colour).follows(lambda w, a=intercept, b=slope: expit(a + b * w), 1, 6)
+    bins = pd.cut(TOKENS.length, [0, 4, 6, 8, 12, 16, 24, 32, np.inf], right=False)
+    groups = [group for _, group in TOKENS.groupby(bins, observed=True)]
+    dots = panel.all("dot")
+    for dot, group in zip(dots, groups, strict=True):
+        assert dot.is_at(np.log2(group.length).mean(), group.that.mean())
+    check_areas(dots, [len(group) for group in groups])
+
+
+def test_the_contours_and_the_climb(lesson):
+    _, panel = panels(lesson, "figure-surface")
+    assert panel.x.title.startswith("intercept") and panel.y.title.startswith("slope")
+
+    def passes_near(level, across, down, reach):
+        """Whether the true contour comes within `reach` of each of these places on the page."""
+        angles = np.linspace(0, 2 * np.pi, 9)[:, None]
+        around = height(
+            panel.x.value(across + reach * np.cos(angles)),
+            panel.y.value(down + reach * np.sin(angles)),
+        )
+        return ((around.min(axis=0) <= level) & (level <= around.max(axis=0))).all()
+
+    levels = [-840, -860, -900, -1000, -1200]
+    drawn = set()
+    for ring in panel.all("line", "axis"):
+        shows = panel.shows(ring.across, ring.down)
+        if not shows.any():
+            continue
+        [level] = [h for h in levels if passes_near(h, ring.across[shows], ring.down[shows], 0.5)]
+        drawn.add(level)
+    assert drawn == set(levels)
+    places = dict(panel.notes)
+    for level in levels[1:]:
+        assert passes_near(level, *places[shown(level, "")], 5)
+
+    climb = panel.one("line", "rival")
+    assert climb.x[[0, -1]] == panel.x.near([START[0], TOP[0]])
+    assert climb.y[[0, -1]] == panel.y.near([START[1], TOP[1]])
+    assert np.diff(height(climb.x, climb.y)).min() > -0.01
+    assert panel.one("dot", "estimate").is_at(*TOP)
 
 
 def test_the_two_measures(lesson):
     [panel] = panels(lesson, "figure-two-measures")
     treebank = REFERENCE["treebank_accusative"] / REFERENCE["pronouns"]
-    for colour, name, share in [("estimate", "heuristic", MLE), ("rival", "treebank", treebank)]:
+    for colour, name, value in [("estimate", "heuristic", MLE), ("rival", "treebank", treebank)]:
         dot = panel.one("dot", colour)
-        assert dot.x == panel.x.near(share)
-        assert panel.note_beside(dot) == f"{name} {shown(share, '.3f')}"
+        assert dot.x == panel.x.near(value)
+        assert panel.note_beside(dot) == f"{name} {shown(value, '.3f')}"
     reach = 2 * REFERENCE["standard_error_clustered_by_document"]
     assert panel.one("line").x == panel.x.near([MLE - reach, MLE + reach])
 

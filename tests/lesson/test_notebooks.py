@@ -1,5 +1,6 @@
 """The notebooks as a student meets them: downloaded, changed as they suggest, and checked."""
 
+import json
 import re
 import shutil
 import sys
@@ -9,8 +10,10 @@ import nbformat
 import numpy as np
 import pandas as pd
 import pytest
+from click.testing import CliRunner
 from nbclient import NotebookClient
 
+from snippets.cli import main
 from tests.lesson import oracles
 from tests.lesson.sentences import says
 from tests.reference_values import REFERENCE
@@ -141,6 +144,14 @@ def test_the_labs_answers_for_the_file(lesson):
     check("the estimate {a:.3f} and, last, the margin {b:.3f}", estimate, high - estimate)
     check("from {a:.3f} to {b:.3f}. It rests on only {c}", low, high, blogs.document.nunique())
     check("from {a} texts: {b:0.3f} to {c:0.3f}", len(documents), *oracles.clustered(tokens)[2])
+
+
+def test_the_command_that_the_lab_quotes_agrees_with_it(lesson, monkeypatch):
+    monkeypatch.chdir(lesson.site / "lesson")
+    [command] = re.findall(r"snippets (fit that.csv(?: --\w+ \S+)+)", lesson.text(LAB))
+    fit = json.loads(CliRunner().invoke(main, [*command.split(), "--json"]).stdout)
+    low, high = fit["clustered"]["interval"]
+    says(lesson, LAB, "texts: {low:0.3f} to {high:0.3f}", low=low, high=high)
 
 
 @pytest.mark.parametrize("page", ["notebooks/walk-through", LAB])

@@ -165,6 +165,7 @@ def test_the_peaks_after_four_tokens(lesson):
 KEYS = {
     "lesson/pmf#exercise-three-labels": stats.bernoulli.pmf([0, 1, 0], 0.2).prod(),
     "lesson/likelihood#exercise-ratio": np.divide(*stats.binom.pmf(3, 4, [0.75, 0.5])),
+    "lesson/log-likelihood#exercise-compute": oracles.log_likelihood(0.2, 3, 10),
     "lesson/arg-max#exercise-estimate": 0.28,
     "lesson/arg-max#exercise-complement": 1 - R["mle"],
     "lesson/concavity#exercise-slope": -8,
