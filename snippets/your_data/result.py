@@ -139,7 +139,9 @@ def _on_groups(fit: Fit, places: int) -> str:
 
 def _curve(fit: Fit) -> list[list[float]]:
     ends = np.array([intervals.likelihood(fit.k, fit.n, 0.9999), fit.recommended[1]])
-    pi = np.union1d(np.linspace(ends.min(), ends.max(), 200), fit.estimate)
+    margin = np.ptp(ends[1]) / 6
+    low, high = min(ends[0, 0], ends[1, 0] - margin), max(ends[0, 1], ends[1, 1] + margin)
+    pi = np.union1d(np.linspace(max(low, 0), min(high, 1), 200), fit.estimate)
     points = np.transpose([pi, bernoulli.log_likelihood(pi, fit.k, fit.n)])
     return [[float(x), float(y)] for x, y in points if np.isfinite(y)]
 
