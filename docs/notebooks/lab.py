@@ -142,48 +142,30 @@ for name in names:
 # The plain standard error, \cref{equation-standard-error}, assumes independent tokens. The clustered
 # one starts from each document's *surplus*: its number of 1s, minus the number that the estimate
 # predicts for a document of that size.
-#
-# A 95% interval reaches about two standard errors to each side. With few documents the standard
-# error is itself uncertain, so the multiplier, taken from Student's *t*, is larger.
+
 
 # %%
-from scipy.special import stdtrit
-
-
 def fit(ones, sizes):
-    """The estimate, its plain and clustered SE, and a 95% margin."""
+    """The estimate, and its plain and clustered SE."""
     estimate, g = ones.sum() / sizes.sum(), len(sizes)
     if g < 2:
         raise ValueError("Clustering needs at least two documents.")
     surpluses = ones - estimate * sizes
     plain = np.sqrt(estimate * (1 - estimate) / sizes.sum())
     clustered = np.sqrt(g / (g - 1) * sum(surpluses**2)) / sizes.sum()
-    t = stdtrit(g - 1, 0.975)  # in R: qt(0.975, g - 1)
-    return estimate, plain, clustered, t * clustered
+    return estimate, plain, clustered
 
 
 fits = [fit(doc_k[genre == name], doc_n[genre == name]) for name in names]
-estimates, plain, clustered, margins = np.transpose(fits)
+estimates, plain, clustered = np.transpose(fits)
 lengths = np.array([doc_n[genre == name].mean() for name in names])
 
 print("genre      plain  clustered  tokens per document")
 for row in zip(names, plain, clustered, lengths, strict=True):
     print("{:10} {:.4f} {:.4f}     {:.0f}".format(*row))
 
-# %% figure="figure-lab-genres" alt="An estimate with an interval for each genre, from \\val{estimates.min():.3f} to \\val{estimates.max():.3f}, and a dashed line at \\val{pooled:.3f}." caption="The share of accusative labels by genre, with 95% intervals clustered by document. The dashed line is the pooled estimate."
-import matplotlib.pyplot as plt
-
-plt.errorbar(estimates, names, xerr=margins, fmt="o")
-plt.axvline(pooled, color="C1", linestyle="--")
-plt.xlabel("estimate of π")
-plt.margins(y=0.15)
-plt.show()
-
 # %% [markdown]
 # ::: if len(names) > 1
-# A gap between genres is not yet a finding about case. First
-# [check the labels, and then the mix of pronouns](../lesson/model-limits.md#genre).
-#
 # **Try it.** Compute `clustered / plain`. In which genre does clustering make the most difference? Is
 # it the one with the most tokens per document?
 #
@@ -197,21 +179,52 @@ plt.show()
 #     same $\pi$ and independent tokens, the ratio would be about 1 however long they were.
 # :::
 #
-# **Try it.** Use `fit` to find a 95% interval for the probability of *that* in the weblogs.
+# A 95% interval reaches about two standard errors to each side, and that distance is its *margin*. With
+# few documents the standard error is itself uncertain, so the multiplier, taken from Student's *t*, is
+# larger.
+
+# %%
+from scipy.special import stdtrit
+
+
+def margin(ones, sizes):
+    t = stdtrit(len(sizes) - 1, 0.975)  # in R: qt(0.975, df)
+    return t * fit(ones, sizes)[2]
+
+
+# %% figure="figure-lab-genres" alt="An estimate with an interval for each genre, from \\val{estimates.min():.3f} to \\val{estimates.max():.3f}, and a dashed line at \\val{pooled:.3f}." caption="The share of accusative labels by genre, with 95% intervals clustered by document. The dashed line is the pooled estimate."
+import matplotlib.pyplot as plt
+
+margins = [margin(doc_k[genre == g], doc_n[genre == g]) for g in names]
+plt.errorbar(estimates, names, xerr=margins, fmt="o")
+plt.axvline(pooled, color="C1", linestyle="--")
+plt.xlabel("estimate of π")
+plt.margins(y=0.15)
+plt.show()
+
+# %% [markdown]
+# ::: if len(names) > 1
+# A gap between genres is not yet a finding about case. First
+# [check the labels, and then the mix of pronouns](../lesson/model-limits.md#genre).
+# :::
+#
+# **Try it.** Find a 95% interval for the probability of *that* in the weblogs.
 #
 # ??? note "Answer"
 #
-#     Write `k, n = tally(genre="weblog")`. Then `fit(k, n)` gives the estimate \val{(blogs := fit(*tally(genre="weblog")))[0]:.3f}
-#     and, last, the margin \val{blogs[3]:.3f}. So the interval runs from \val{blogs[0] - blogs[3]:.3f} to
-#     \val{blogs[0] + blogs[3]:.3f}. It rests on only \val{len(tally(genre="weblog")[1])} documents.
+#     Write `k, n = tally(genre="weblog")`. The estimate is \val{fit(*tally(genre="weblog"))[0]:.3f}, and
+#     `margin(k, n)` is \val{margin(*tally(genre="weblog")):.3f}. So the interval runs from
+#     \val{fit(*tally(genre="weblog"))[0] - margin(*tally(genre="weblog")):.3f} to
+#     \val{fit(*tally(genre="weblog"))[0] + margin(*tally(genre="weblog")):.3f}. It rests on only
+#     \val{len(tally(genre="weblog")[1])} documents.
 #
 # ## 5. Labels of your own {#own-labels}
 #
 # This last cell reports on the whole file.
 
 # %%
-estimate, _, _, margin = fit(my_k, my_n)
-low, high = np.clip([estimate - margin, estimate + margin], 0, 1)
+estimate, reach = my_k.sum() / my_n.sum(), margin(my_k, my_n)
+low, high = np.clip([estimate - reach, estimate + reach], 0, 1)
 print(f"k = {my_k.sum():,}, n = {my_n.sum():,}, estimate {estimate:.3f}")
 print(f"95% interval from {len(my_n)} texts: {low:.3f} to {high:.3f}")
 

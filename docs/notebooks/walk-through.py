@@ -27,7 +27,6 @@ labels = corpus.labels()
 # Adding them up counts the 1s.
 
 # %%
-import matplotlib.pyplot as plt
 import numpy as np
 
 x = np.array(labels)
@@ -89,6 +88,8 @@ best = grid[np.argmax(curve)]
 print(f"arg max {best:.3f}, height {curve.max():,.2f}")
 
 # %% figure="figure-notebook-curve" alt="The log-likelihood for π from 0 to 1: an arch with its top at \\val{best:.3f}." caption="The log-likelihood over nearly the whole range of $\\pi$. The dashed line marks the best candidate."
+import matplotlib.pyplot as plt
+
 plt.plot(grid, curve)
 plt.axvline(best, color="C1", linestyle="--")
 plt.xlabel("π")

@@ -1,5 +1,6 @@
 """What each published figure draws, against R's values, scipy and sympy."""
 
+import json
 import re
 from collections import Counter
 from itertools import product
@@ -158,6 +159,19 @@ def test_the_forms(lesson):
     check_estimates(panel, oracles.counts(lesson), "form")
     assert panel.has_dashed_line_at(MLE)
     assert panel.words == [f"pooled {shown(MLE, '.3f')}"]
+
+
+@pytest.mark.parametrize("column", ["form", "relation", "genre"])
+def test_the_other_splits_that_the_explorer_is_given(lesson, column):
+    [data] = lesson.article("lesson/model-limits").xpath(".//*[@data-explorer='groups']/@data-json")
+    groups, table = json.loads(data)["splits"][column], oracles.counts(lesson)
+    names = [name.lower() for name, *_ in groups]
+    assert sum(n for _, _, n, *_ in groups) == N
+    for name, k, n, *interval in groups:
+        rest = name.endswith(" others")
+        own = table[~table[column].isin(names) if rest else table[column] == name.lower()]
+        assert (k, n) == (own.k.sum(), own.n.sum())
+        assert interval == pytest.approx(oracles.clustered(own)[2])
 
 
 def test_the_genres(lesson):

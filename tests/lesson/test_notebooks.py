@@ -141,7 +141,7 @@ def test_the_labs_answers_for_the_file(lesson):
     shares = tokens.groupby("genre").k.mean()
     check("{a:.3f} for the weblogs and {b:.3f} for the reviews", shares.weblog, shares.reviews)
     estimate, _, (low, high) = oracles.clustered(blogs)
-    check("the estimate {a:.3f} and, last, the margin {b:.3f}", estimate, high - estimate)
+    check("The estimate is {a:.3f}, and margin(k, n) is {b:.3f}", estimate, high - estimate)
     check("from {a:.3f} to {b:.3f}. It rests on only {c}", low, high, blogs.document.nunique())
     check("from {a} texts: {b:0.3f} to {c:0.3f}", len(documents), *oracles.clustered(tokens)[2])
 
