@@ -23,7 +23,7 @@ export class Exercise {
     this.right = key.right;
     /** @type {Outcome[][]} */
     this.wrong = key.wrong;
-    /** @type {{relative: number, absolute: number}} */
+    /** @type {{relative: number, absolute: number, zero: number}} */
     this.tolerance = key.tolerance;
   }
 
@@ -52,13 +52,13 @@ export class Exercise {
     return this.#say(false, [call, ` gives ${written(numbers)}, and should give ${wanted}. `, ...(mistake?.cloneNode(true).childNodes ?? [])]);
   }
 
-  /** The same test as in the build's live/exercises.py. @type {(ours: Outcome, theirs: Outcome) => boolean} */
+  /** The same test as in the build's live/proof.py. @type {(ours: Outcome, theirs: Outcome) => boolean} */
   #agree({ numbers: ours }, { numbers: theirs }) {
     if (!ours || ours.length !== theirs?.length) return false;
-    const { relative, absolute } = this.tolerance;
+    const { relative, absolute, zero } = this.tolerance;
     return ours.map(Number).every((one, place) => {
       const other = Number(theirs[place]);
-      return Number.isFinite(other) ? Math.abs(one - other) <= absolute + relative * Math.abs(other) : Object.is(one, other);
+      return Number.isFinite(other) ? Math.abs(one - other) <= (other ? absolute + relative * Math.abs(other) : zero) : Object.is(one, other);
     });
   }
 
