@@ -22,10 +22,10 @@ _ERROR_STATE = np.geterr()
 _MOST_NUMBERS = 10_000
 
 
-def reset(folder: str) -> None:
+def reset(folder: str, project: str) -> None:
     """Forget the page's variables, and the settings that code commonly changes."""
     os.chdir(folder)
-    sys.path[:] = dict.fromkeys(["", folder, *sys.path])
+    sys.path[:] = dict.fromkeys([folder, project, *sys.path])
     sys.modules["__main__"] = ModuleType("__main__")
     sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
     np.set_printoptions(**_PRINT_OPTIONS)

@@ -60,7 +60,13 @@ def page_files(
         folders = {block.workdir for block in page.code if block.is_shown}
         folders |= {step["workdir"] for step in made.steps["python"]}
         folders |= set(map(posixpath.dirname, made.files))
-        whole = made.steps | {"files": addresses, "folders": sorted(folders - {""})}
+        # A notebook starts in its own folder, and no cell goes back there.
+        home = page.code[0].workdir if page.is_notebook else ""
+        steps = {
+            language: [step | {"workdir": ""} if home else step for step in listed]
+            for language, listed in made.steps.items()
+        }
+        whole = steps | {"home": home, "files": addresses, "folders": sorted(folders - {""})}
         files["run.json"] = json.dumps(whole, ensure_ascii=False)
     return files
 

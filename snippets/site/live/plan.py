@@ -27,7 +27,7 @@ def plan(blocks: list[Code], supplies: Supplies) -> Plan:
                 made.notes[f"{block.index} r"] = _note(r_lack)
             else:
                 runs_in_r.add(block.index)
-                made.steps["r"].append(_step(block, block.r, is_whole=True))
+                made.steps["r"].append(_step(block, block.r))
                 made.files |= supplies.r_files(block)
     for part in replay(blocks, supplies.python_lack):
         block = part.block
@@ -35,7 +35,7 @@ def plan(blocks: list[Code], supplies: Supplies) -> Plan:
             advice = " Run its R tab." if block.index in runs_in_r else ""
             made.notes[f"{block.index} python"] = _note(part.lacks) + advice
         if part.code or part.is_whole:
-            made.steps["python"].append(_step(block, part.code, is_whole=part.is_whole))
+            made.steps["python"].append(_step(block, part.code))
             made.files |= set(filter(supplies.has, files_of(part, supplies)))
     return made
 
@@ -53,13 +53,12 @@ def files_of(part: Replay, supplies: Supplies) -> set[str]:
     return files
 
 
-def _step(block: Code, code: str, *, is_whole: bool) -> dict[str, Any]:
+def _step(block: Code, code: str) -> dict[str, Any]:
     return {
         "index": block.index,
         "code": code,
         "workdir": block.workdir,
         "mayFail": bool(block.expect),
-        "isShown": is_whole,
     }
 
 

@@ -37,7 +37,7 @@ class Supplies:
     def __init__(self, config: MkDocsConfig) -> None:
         self.project = Path(config.config_file_path or "mkdocs.yml").resolve().parent
         self._docs, self._site = Path(config.docs_dir).resolve(), Path(config.site_dir)
-        self._allowed: list[str] = config.plugins["snippets"].config.get("run_files", [])
+        self._allowed: list[str] = config.plugins["snippets"].config["run_files"]
 
     def address(self, path: str) -> str | None:
         """Where the site already has this file of the project's, from its root."""
@@ -57,7 +57,7 @@ class Supplies:
         library = (self.project / "snippets", Path(__file__).resolve().parents[2])
         return {
             path
-            for path in getattr(block, "files", ())
+            for path in block.files
             if (file := (self.project / path).resolve()).is_file()
             and not any(map(file.is_relative_to, library))
             and file not in (corpus, self.project / "stored-counts.json")

@@ -7,10 +7,12 @@ from snippets.site.problems import suggestion
 from snippets.site.read.inline import LABEL
 from snippets.site.read.stash import UNDISGUISE, Boundary, Entry, Fault
 
+# In an exercise that has an "Answer:" or a "Right:", these are ordinary words.
+WRITTEN_FIELDS = ("Starter", "Check", "Within", "Hint", "Model")
 FIELDS = {
     "figure": ("Alt", "Caption", "Explorer"),
     "table": ("Caption",),
-    "exercise": ("Answer", "Right", "Wrong", "Because", "Solution"),
+    "exercise": ("Answer", "Right", "Wrong", "Because", "Solution", *WRITTEN_FIELDS),
     "if": (),
 }
 _LINE = re.compile(

@@ -1,14 +1,57 @@
-"""Exercises that mark themselves."""
+"""Which kind an exercise is, and those answered by a number or a choice."""
 
 import re
+from dataclasses import replace
 
 from snippets.site.problems import Mistake
+from snippets.site.read.containers import WRITTEN_FIELDS
 from snippets.site.read.stash import MARK, Container, Field, Value
 from snippets.site.render.containers import Fill, numbered, required
 from snippets.site.render.context import Context, Rendered
 
+_ONE_KIND = (
+    'an exercise needs exactly one "Answer:" or one "Right:", or else a "Starter:" or a "Model:"'
+)
+
 
 def exercise(box: Container, page: Rendered, context: Context, fill: Fill) -> str:
+    if box.named("Answer") or box.named("Right"):
+        if (starter := box.named("Starter")) and "<pre" in starter.html and box.named("Check"):
+            raise Mistake(box, _ONE_KIND)
+        return _marked(_with_written_fields_as_prose(box), page, context, fill)
+    from snippets.site.render.written_exercises import code_exercise, open_question
+
+    if box.named("Starter"):
+        _allow(box, "Starter", "Check", "Within", "Hint", "Wrong", "Because", "Solution")
+        reasons = [reason for _, reason in _answers(box) if reason]
+        return code_exercise(box, page, context, fill, reasons)
+    if box.named("Model"):
+        _allow(box, "Model", "Hint")
+        return open_question(box, page, fill)
+    raise Mistake(box, _ONE_KIND)
+
+
+def _allow(box: Container, *names: str) -> None:
+    for part in box.fields[1:]:
+        if part.name not in names:
+            raise Mistake(part.at, f'an exercise with a "{names[0]}:" takes no "{part.name}:"')
+
+
+def _with_written_fields_as_prose(box: Container) -> Container:
+    fields: list[Field] = []
+    for part in box.fields:
+        if part.name in WRITTEN_FIELDS:
+            before = fields.pop()
+            html = re.sub(r"^(<p\b[^>]*>)?", rf"\g<0>{part.name}: ", part.html, count=1)
+            fields.append(replace(before, html=before.html + html))
+        else:
+            fields.append(part)
+    return replace(box, fields=fields)
+
+
+def _marked(box: Container, page: Rendered, context: Context, fill: Fill) -> str:
+    if sum(part.name in ("Answer", "Right") for part in box.fields) != 1:
+        raise Mistake(box, _ONE_KIND)
     answers = _answers(box)
     is_numeric = box.named("Answer") is not None
     question = numbered(box, page, fill(box.fields[0].html))
@@ -47,8 +90,6 @@ def _as_phrase(html: str) -> str:
 
 def _answers(box: Container) -> list[tuple[Field, Field | None]]:
     """Each answer on offer, with the feedback that follows it."""
-    if sum(part.name in ("Answer", "Right") for part in box.fields) != 1:
-        raise Mistake(box, 'an exercise needs exactly one "Answer:" or one "Right:"')
     answers = []
     for part, following in zip(box.fields, [*box.fields[1:], None], strict=True):
         if part.name in ("Answer", "Right", "Wrong"):

@@ -14,10 +14,10 @@ import { python, r, Stopped } from "./runtime.js";
  * @property {string} key Where an edit is kept.
  * @property {number} index
  * @property {HTMLFormElement | null} exercise
- * @typedef {import("./worker.js").Step & {isShown: boolean}} Step
+ * @typedef {import("./worker.js").Step} Step
  */
 
-/** The page's run.json. @type {{python: Step[], r: Step[], files: Record<string, string>, folders: string[]}} */
+/** The page's run.json. @type {{python: Step[], r: Step[], files: Record<string, string>, folders: string[], home: string}} */
 let plan;
 /** @type {Map<Place, Block>} */
 const blocks = new Map();
@@ -94,7 +94,8 @@ class Block {
     const earlier = steps.map((step) => ({ ...step, code: at(step.index)?.editor.code ?? step.code }));
     const step = earlier.pop();
     const edits = earlier.filter((other) => at(other.index)?.editor.isEdited).length;
-    const outcome = await this.runtime.request("run", { earlier, step, files: plan.files, folders: plan.folders }, listeners);
+    const { files, folders, home } = plan;
+    const outcome = await this.runtime.request("run", { earlier, step, files, folders, home }, listeners);
     if (outcome.index === index) {
       const status = edits ? `With your changes to ${edits > 1 ? `${edits} earlier blocks` : "an earlier block"}.` : undefined;
       return this.result.end({ error: outcome.error, status });

@@ -14,7 +14,7 @@ export class Exercise {
   constructor(/** @type {HTMLFormElement} */ form, /** @type {"python" | "r"} */ language) {
     this.form = form;
     this.feedback = /** @type {HTMLElement} */ (form.querySelector(".feedback"));
-    const key = JSON.parse(form.dataset.key ?? "");
+    const key = JSON.parse(form.querySelector("[data-key]")?.getAttribute("data-key") ?? "");
     /** @type {string} */
     this.starter = key[language].starter;
     /** @type {string[]} */

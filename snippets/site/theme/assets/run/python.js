@@ -47,8 +47,8 @@ export async function start(runtimes, { python, wheels: { numpy, ...others } }) 
 export const makeFolder = (path) => pyodide.FS.mkdirTree(path);
 /** @type {(path: string, bytes: Uint8Array) => void} */
 export const writeFile = (path, bytes) => pyodide.FS.writeFile(path, bytes);
-/** @param {string} folder */
-export const reset = (folder) => console.reset(folder);
+/** @type {(folder: string, project: string) => void} */
+export const reset = (folder, project) => console.reset(folder, project);
 /** @type {(code: string, workdir: string, label: string) => string} */
 export const execute = (code, workdir, label) => console.execute(code, workdir, label);
 /** @type {(code: string, calls: string[]) => string} */

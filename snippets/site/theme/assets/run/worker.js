@@ -6,7 +6,7 @@ import * as r from "./r.js";
 
 /**
  * @typedef {{index: number, code: string, workdir: string, mayFail: boolean}} Step
- * @typedef {{earlier: Step[], step: Step, files: Record<string, string>, folders: string[]}} Run
+ * @typedef {{earlier: Step[], step: Step, files: Record<string, string>, folders: string[], home: string}} Run
  */
 
 const COURSE = "/course";
@@ -20,7 +20,7 @@ let replayed;
  * Makes the variables those that the earlier steps leave. A run never sees a run before it.
  * @param {Run} run
  */
-async function replay({ earlier, files, folders }) {
+async function replay({ earlier, files, folders, home }) {
   const wanted = earlier.map((step) => JSON.stringify(step));
   await language.listen(false);
   if (!replayed?.every((step, place) => step === wanted[place])) {
@@ -29,7 +29,7 @@ async function replay({ earlier, files, folders }) {
       if (!data.has(path)) data.set(path, new Uint8Array(await (await download(address)).arrayBuffer()));
       await language.writeFile(`${COURSE}/${path}`, /** @type {Uint8Array} */ (data.get(path)));
     }
-    await language.reset(COURSE);
+    await language.reset(`${COURSE}/${home}`, COURSE);
     replayed = [];
   }
   for (const step of earlier.slice(replayed.length)) {
@@ -60,7 +60,7 @@ const methods = {
   /** @param {{code: string, calls: string[]}} exercise */
   async attempt({ code, calls }) {
     await language.makeFolder(COURSE);
-    await language.reset(COURSE);
+    await language.reset(COURSE, COURSE);
     replayed = undefined;
     await language.listen(true);
     return JSON.parse(await language.attempt(code, calls));
