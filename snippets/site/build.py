@@ -17,7 +17,7 @@ from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import get_toc
 from mkdocs.utils import CountHandler, clean_directory, get_relative_url, write_file
 
-from snippets.site import citing, editions, patches, settings, theme_settings
+from snippets.site import citing, editions, live, patches, settings, theme_settings
 from snippets.site.draft import Draft
 from snippets.site.finished import FinishedPage, FinishedSite, Item
 from snippets.site.problems import Mistake, Problem, report
@@ -320,7 +320,8 @@ class Build:
         """What the templates need beyond MkDocs' own context."""
         self._on_show = self.drafts.get(page.file.src_uri) if page else None
         about = self._on_show.finished if self._on_show else None
-        return {"about": about} | citing.context(about, self.config, self._release)
+        running = live.context(about, self.config, self._release) if about else {}
+        return {"about": about} | running | citing.context(about, self.config, self._release)
 
     @property
     def _site(self) -> FinishedSite:
@@ -342,6 +343,7 @@ class Build:
             files["assets/math.woff2"], self._glyphs = math_font(glyphs), glyphs
         for name, data in files.items():
             write_file(data.encode() if isinstance(data, str) else data, str(site.folder / name))
+        live.publish(site)
         editions.publish(site)
         problems = self._page_problems(site) + citing.problems(site)
         if self._warnings.counts:
@@ -352,7 +354,8 @@ class Build:
     def _own_files(self, draft: Draft) -> dict[str, str | bytes]:
         page, rendered = draft.finished, draft.rendered
         assert page and rendered
-        files: dict[str, str | bytes] = {**citing.page_files(page, self.config, self._release)}
+        files = live.page_files(page, self.config, self._release)
+        files |= citing.page_files(page, self.config, self._release)
         if page.is_notebook:
             from snippets.site.render.download import executed_notebook
 

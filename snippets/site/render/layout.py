@@ -36,7 +36,8 @@ class Layout:
         return _filled(self._format(language, code, output, "", *layout), name, results)
 
     def highlighted(self, name: str, language: str, printed: str) -> str:
-        return _filled(self._format("python", "", printed, language, "", ("", ""), ()), name)
+        html = self._format("python", "", printed, language, "", ("", ""), ())
+        return _filled(html.replace('highlight">', 'highlight printed">', 1), name)
 
     def in_both_languages(self, name: str, python: str, r: str) -> str:
         return _filled(self._languages, name, python, r)
