@@ -13,8 +13,8 @@
 # that allows for documents. Once the file is read, each step is shown on the lesson's pronouns, and
 # then you try it on the file. Read [The limits of the model](../lesson/model-limits.md) first.
 #
-# To run it, put this notebook and the file [that.csv](../lesson/that.csv) into one folder. Install
-# what it needs with `pip install numpy scipy matplotlib notebook`, and open it with
+# To run it on your computer, download this notebook and the file [that.csv](../lesson/that.csv) from the
+# lab's web page into one folder. Install what it needs with `pip install numpy scipy matplotlib notebook`, and open it with
 # `jupyter notebook`. In the download, the next cell is replaced by the pronoun counts themselves.
 
 # %% embed="rows"
@@ -242,8 +242,9 @@ print(f"95% interval from {len(my_n)} texts: {low:.3f} to {high:.3f}")
 # [shrinks to a point](../related/estimators.md#coverage) that you should not believe. When texts
 # differ from each other, more texts help more than longer ones.
 #
-# To check your result, or if your file is in another form, such as `.xlsx` or *yes* and *no* for labels,
-# the command [`snippets fit`](../manual/your-own-corpus.md) does the same work:
+# To check your result, open the same file on the page [Your own data](../your-data.md), which needs nothing
+# installed. It also reads `.xlsx` files, and labels such as *yes* and *no*. So does the command
+# [`snippets fit`](../manual/your-own-corpus.md):
 #
 # ```sh
 # snippets fit that.csv --outcome that=1 --cluster document

@@ -11,7 +11,7 @@
 #
 # This notebook does the lesson's main computation, one step to a cell.
 #
-# To run it, download it, install what it needs with `pip install numpy matplotlib notebook`, and
+# To run it on your computer, download it, install what it needs with `pip install numpy matplotlib notebook`, and
 # open it with `jupyter notebook`. In the download, the next cell is replaced by the data
 # themselves, so it needs no other file.
 

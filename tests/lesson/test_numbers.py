@@ -89,7 +89,7 @@ SENTENCES = {
         "the country accounts for {written_US} of them",
         "It marks {treebank_accusative} of the {pronouns} real pronouns",
         "a share of {treebank:.3f}, where the heuristic gave {mle:.3f}",
-        "the treebank's feature at {treebank:.3f}, and the heuristic at {mle:.3f}",
+        "feature at {treebank:.3f}, and the heuristic at {mle:.3f}",
         "It calls {object_you_or_it_tagged_nominative} tokens",
         "The gap of {gap:.3f} is about {gap_in_errors} clustered standard errors",
     ],
