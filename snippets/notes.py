@@ -34,7 +34,7 @@ def about_counting(fit: Fit) -> list[str]:
             "If they belong to the group above them, as with merged cells, fill them in."
         )
     names = [*reading.ones, *reading.zeros, *fit.groups]
-    if not (reading.format.encoding or "utf").startswith("utf") and not "".join(names).isascii():
+    if reading.format.is_legacy and not "".join(names).isascii():
         notes.append(
             f"The file is not UTF-8, and was read as {reading.format.encoding}. "
             "If letters look wrong, save it as CSV UTF-8."

@@ -90,6 +90,13 @@ def test_a_table_on_standard_input_gives_page_sevens_comparison():
     )
 
 
+@pytest.mark.parametrize("outcome", ["that (1=yes)=1", "feats=Case=Acc"])
+def test_a_column_or_a_value_may_hold_an_equals_sign(tmp_path, outcome):
+    write(tmp_path, "that (1=yes),feats\n1,Case=Acc\n0,Case=Nom\n0,Case=Nom\n", "t.csv")
+    result = json.loads(run(["fit", "t.csv", "--outcome", outcome, "--json"]).stdout)
+    assert (result["k"], result["n"]) == (1, 3)
+
+
 def test_a_form_cannot_act_on_the_terminal():
     text = word(1, "\x1b]0;x\x07\u202e{k}", feats="Case=Acc")
     assert r"\x1b]0;x\x07\u202e{k}" in prose("fit - --upos PRON --feature Case=Acc --by form", text)

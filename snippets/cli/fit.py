@@ -137,15 +137,29 @@ def _fit_table(
     file: str, level: float, outcome: tuple[str, ...] = (), k: str = "", n: str = "", **options: Any
 ) -> "Fit":
     from snippets.fit import CountColumns, Outcome, fit_table
+    from snippets.table.layout import ColumnError
 
     if not outcome:
         return fit_table(file, CountColumns(k, n), level=level, **options)
-    columns, _, values = zip(*(item.partition("=") for item in outcome), strict=True)
-    if not all(columns + values):
+    if not all("=" in item[1:-1] for item in outcome):
         raise click.UsageError("--outcome needs a column and a value, as in variant=that.")
-    if len(set(columns)) > 1:
+    # A name may hold the sign too, as "that (1=yes)" does, so the file says where the name ends.
+    prefixes = [outcome[0][: at + 1] for at, sign in enumerate(outcome[0][:-1]) if sign == "="]
+    prefixes = [prefix for prefix in prefixes if all(item.startswith(prefix) for item in outcome)]
+    if not prefixes:
         raise click.UsageError("Every --outcome must name the same column.")
-    return fit_table(file, Outcome(columns[0], *values), level=level, **options)
+
+    def fit_with(prefix: str) -> "Fit":
+        rule = Outcome(prefix[:-1], *(item.removeprefix(prefix) for item in outcome))
+        return fit_table(file, rule, level=level, **options)
+
+    for prefix in prefixes[:-1]:
+        try:
+            return fit_with(prefix)
+        except ColumnError as error:
+            if error.column != prefix[:-1] or file == "-":
+                raise
+    return fit_with(prefixes[-1])
 
 
 def _fit_treebanks(files: tuple[str, ...], level: float, given: dict[str, Any]) -> "Fit":

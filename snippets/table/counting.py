@@ -1,7 +1,6 @@
 """Count a table's rows by group and by cluster, and refuse what could be counted in two ways."""
 
-import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -13,6 +12,7 @@ from snippets.table import cells
 from snippets.table.cells import MISSING, TableError, listed, quoted, tidy
 from snippets.table.formats import Format
 from snippets.table.layout import Row, Table
+from snippets.table.totals import RunningSums, is_footer
 
 MAX_GROUPS = 50_000
 MAX_COMBINATIONS = 500_000
@@ -21,8 +21,6 @@ MAX_COMBINATIONS = 500_000
 NO_GROUP = "(empty)"
 
 Lookalikes: TypeAlias = Literal["same", "different"] | None
-
-_TOTAL = re.compile(r"((grand |sub)?totals?|sum|all)\b.{0,12}", re.IGNORECASE)
 
 
 @dataclass(frozen=True, init=False)
@@ -199,10 +197,11 @@ def _count_tokens(
 ) -> tuple[_Kinds, Counter[str], Counter[str]]:
     kinds: _Kinds = {}
     spelling = _picker([outcome, *splits])
-    number, row = 0, [""]
+    last_rows: deque[Row] = deque(maxlen=5)
     for number, row in table:
         kind = kinds.get(key := spelling(row)) or _new_kind(table, kinds, key, number)
         kind.rows += 1
+        last_rows.append((number, row))
 
     rows_with: Counter[str] = Counter()
     for key, kind in kinds.items():
@@ -210,9 +209,16 @@ def _count_tokens(
     if not rows_with:
         raise TableError(f"{table.name} has no rows below its header, row {table.header}.")
     wanted = [_value(outcome, value, rows_with) for value in values]
-    last = outcome.names[row[outcome.index]]
-    if last not in MISSING and last not in wanted and rows_with[last] == 1:
-        _refuse_footer(table, (number, row), outcome)
+    for number, row in last_rows:
+        name = outcome.names[row[outcome.index]]
+        is_lone_zero = rows_with[name] == 1 and name not in MISSING and name not in wanted
+        if is_lone_zero and is_footer(table, row):
+            raise table.error(
+                number,
+                "this looks like a total or a note, and is the only row whose "
+                f"{quoted(outcome.title)} is {quoted(name)}. "
+                "Delete it or, if it is a token, move it to the top.",
+            )
 
     ones = Counter({name: rows_with[name] for name in wanted})
     zeros = Counter({v: n for v, n in rows_with.items() if v not in ones and v not in MISSING})
@@ -230,25 +236,11 @@ def _value(outcome: _Column, value: str, rows_with: Counter[str]) -> str:
     if len(found) == 1 and (found[0] == tidy(value) or outcome.lookalikes != "different"):
         return found[0]
     have = f"Its values are {listed(names)}." if names else "The column is empty."
+    if outcome.table.format.is_legacy and not "".join(names).isascii():
+        have += " If their letters look wrong, save the file as CSV UTF-8."
     raise TableError(
         f"{outcome.table.name}: {quoted(outcome.title)} is never {quoted(value)}. {have}"
     )
-
-
-def _refuse_footer(table: Table, last: Row, outcome: _Column) -> None:
-    """A sum or a note below the data would count as one more 0."""
-    number, row = last
-    filled = [cell for cell in map(tidy, row) if cell]
-    is_alone = len(filled) == 1 and len(list(filter(None, table.columns))) > 1
-    if is_alone or (
-        _TOTAL.fullmatch(filled[0]) and (filled[-1].isdigit() or len(filled) < len(row))
-    ):
-        raise table.error(
-            number,
-            f"this last row looks like a total or a note, and is the only one whose "
-            f"{quoted(outcome.title)} is {quoted(tidy(row[outcome.index]))}. "
-            "Delete it or, if it is a token, move it up.",
-        )
 
 
 def _add_counts(table: Table, ones: _Column, totals: _Column, splits: list[_Column]) -> _Kinds:
@@ -270,8 +262,7 @@ def _add_counts(table: Table, ones: _Column, totals: _Column, splits: list[_Colu
 
     kinds: _Kinds = {}
     spelling = _picker(splits)
-    all_k = all_n = rows = 0
-    sum_row = None
+    sums = RunningSums(table)
     for number, row in table:
         k, n = read(ones, number, row), read(totals, number, row)
         is_left_out = k is None and n is None
@@ -289,28 +280,12 @@ def _add_counts(table: Table, ones: _Column, totals: _Column, splits: list[_Colu
                 f"{quoted(ones.title)} is {k:,}, which is more than the {n:,} of "
                 f"{quoted(totals.title)}. n counts all the tokens, and k some of them.",
             )
-        # With subtotals above it, a grand total is half of all that came before.
-        sums_up = n and (all_k, all_n) in ((k, n), (2 * k, 2 * n))
-        sum_row = number if sums_up and _is_total(row, rows, exactly=n == all_n) else None
         kind.k, kind.n = kind.k + k, kind.n + n
-        all_k, all_n, rows = all_k + k, all_n + n, rows + 1
-    if sum_row:
-        raise table.error(
-            sum_row,
-            "its counts are the sums of the rows above, so every token would count twice. "
-            "Delete any totals or, if this row is data, move it up.",
-        )
-    if not all_n:
+        sums.add(number, row, k, n)
+    sums.finish()
+    if not sums.n:
         raise TableError(f"{table.name}: {quoted(totals.title)} counts no token.")
     return kinds
-
-
-def _is_total(row: list[str], rows_above: int, *, exactly: bool) -> bool:
-    # The sums of very few rows can recur by chance.
-    labels = [cell for cell in map(tidy, row) if not cell.isdigit()]
-    is_unlabelled = bool(labels) and not any(labels)
-    is_named = any(map(_TOTAL.fullmatch, labels))
-    return is_named or (exactly and rows_above >= (2 if is_unlabelled else 3))
 
 
 def _picker(columns: list[_Column]) -> Callable[[list[str]], tuple[str, ...]]:

@@ -3,6 +3,7 @@
 import csv
 import datetime
 import io
+import re
 import warnings
 import zipfile
 from collections import Counter
@@ -33,6 +34,11 @@ class Format:
     encoding: str | None = None
     delimiter: str | None = None
     has_quoting: bool = True
+
+    @property
+    def is_legacy(self) -> bool:
+        """The encoding is not Unicode, so it is a guess which letters the bytes stand for."""
+        return not (self.encoding or "utf").startswith("utf")
 
 
 class SheetError(TableError):
@@ -85,7 +91,11 @@ def _open_text(file: IO[bytes], name: str) -> tuple[Format, Iterator[list[str]]]
     if not (width := _regularity(head, delimiter, has_quoting)[1]):
         delimiter = ","
     format = Format(encoding=encoding, delimiter=delimiter, has_quoting=has_quoting)
-    return format, _text_rows(_reader(chain(head, lines), delimiter, has_quoting), name, width)
+    # In prose a space follows a comma. Between cells one seldom does, and the top shows if it does.
+    is_spaced = any(f"{delimiter} " in line for line in head[:1])
+    boundary = re.compile(re.escape(delimiter) + ("" if is_spaced else "(?! )"))
+    reader = _reader(chain(head, lines), delimiter, has_quoting)
+    return format, _text_rows(reader, name, boundary, width)
 
 
 def _encoding(file: IO[bytes]) -> str:
@@ -130,7 +140,9 @@ def _regularity(head: list[str], delimiter: str, has_quoting: bool) -> tuple[int
     return max(((rows, width) for width, rows in widths.items()), default=(0, 0))
 
 
-def _text_rows(reader: Any, name: str, width: int) -> Iterator[list[str]]:
+def _text_rows(
+    reader: Any, name: str, boundary: re.Pattern[str], width: int
+) -> Iterator[list[str]]:
     stray = (
         "a quotation mark opens a cell and is not closed there, so the cell takes in the rows "
         'below. Remove the mark, or write it as """".'
@@ -141,7 +153,7 @@ def _text_rows(reader: Any, name: str, width: int) -> Iterator[list[str]]:
             lines_read += 1
             if reader.line_num != lines_read:
                 lines_read = reader.line_num
-                if _holds_rows(row, reader.dialect.delimiter, width):
+                if _holds_rows(reader.dialect.delimiter.join(row), boundary, width):
                     raise TableError(f"{name}, row {number:,}: {stray}")
             yield row
     except csv.Error:
@@ -151,10 +163,10 @@ def _text_rows(reader: Any, name: str, width: int) -> Iterator[list[str]]:
         ) from None
 
 
-def _holds_rows(row: list[str], delimiter: str, width: int) -> bool:
+def _holds_rows(text: str, boundary: re.Pattern[str], width: int) -> bool:
     """Line breaks in a cell are fine, unless they part what look like whole rows."""
-    lines = [line for line in delimiter.join(row).splitlines() if line.strip()]
-    whole = sum(line.count(delimiter) >= width - 1 for line in lines)
+    lines = [line for line in text.splitlines() if line.strip()]
+    whole = sum(len(boundary.findall(line)) >= width - 1 for line in lines)
     return whole > max(1, 0.8 * len(lines))
 
 

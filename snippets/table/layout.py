@@ -20,6 +20,14 @@ HEAD_ROWS = 100
 """The header is looked for among this many rows that are not empty."""
 
 
+class ColumnError(TableError):
+    """The table has no `column`."""
+
+    def __init__(self, problem: str, column: str) -> None:
+        super().__init__(problem, "header")
+        self.column = column
+
+
 class Table:
     """Named columns, and rows that can be gone through once.
 
@@ -53,10 +61,10 @@ class Table:
         found = find(column, filter(None, self.columns))
         places = [place for place, name in enumerate(self.columns) if name in found]
         if not places:
-            raise TableError(
+            raise ColumnError(
                 f"{self.name} has no column {quoted(column)}. The columns, in row {self.header}, "
                 f"are {listed(filter(None, self.columns), 100)}.",
-                "header",
+                column,
             )
         if len(places) > 1:
             raise self.error(

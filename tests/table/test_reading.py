@@ -109,8 +109,8 @@ REFUSED = {
     "an extra comma": (CLEAN + "Lee, Bo,old,1", "row 8: there are 4 cells"),
     "an open quote": (with_text(",", "a", '"Well'), "row 3: a quotation mark"),
     "two stray quotes": (with_text(",", '"Well', "no", 'yes"'), "row 2: a quotation mark"),
-    "a total": (CLEAN + "Total,,4", "row 8: this last row looks like a total"),
-    "a bare sum": (CLEAN + ",,4", "row 8: this last row looks like a total"),
+    "a total": (CLEAN + "Total,,4\nCoded by me", "row 8: this looks like a total"),
+    "a bare sum": (CLEAN + ",,4", "row 8: this looks like a total"),
     "two encodings": (CLEAN.encode() + b"\n" * 200_000 + b"Zo\xeb,old,1", "mixes two encodings"),
     "xls": (b"\xd0\xcf\x11\xe0 and so on", "old .xls file"),
     "a picture": (b"\x89PNG\r\n\x1a\n\0\0\0", "is not CSV, TSV or .xlsx"),
@@ -177,12 +177,22 @@ def test_counts_as_programs_write_them(fit):
         ("Total;4;9", "row 4: its counts are the sums"),
         (";4;9", "row 4: its counts are the sums"),
         ("c;1;1\nSumme;5;10", "row 5: its counts are the sums"),
-        ("Subtotal;4;9\nGrand Total;4;9", "row 5: its counts are the sums"),
+        ("email Total;4;9\nc;1;2", "row 4: its counts are the sums"),
     ],
 )
 def test_bad_counts(fit, row, message):
     with pytest.raises(TableError, match=message):
         fit(f"g;k;n\na;1;4\nb;3;5\n{row}", CountColumns("k", "n"))
+
+
+def test_a_total_on_top_is_refused_and_a_word_or_a_chance_sum_is_not(fit):
+    with pytest.raises(TableError, match="row 2: its counts are the sums"):
+        fit("g,k,n\nAll,4,9\na,1,4\nb,3,5", CountColumns("k", "n"))
+    assert fit("g,k,n\nall,1,4\ntotal,3,5\nsome,4,9", CountColumns("k", "n")).n == 18
+
+
+def test_commas_in_a_cell_of_two_lines_are_not_rows(fit):
+    assert fit('text,used\n"well, I\nmean, no",1\nso,0', Outcome("used", 1)).n == 2
 
 
 def test_the_limits(fit, monkeypatch):
