@@ -1,0 +1,68 @@
+"""A smoke test in Firefox and WebKit. Screenshots are left in each test's temporary folder."""
+
+import pytest
+
+from tests.browser.engines import firefox, webkit
+
+ENTER, HOME = "\ue007", "\ue011"
+
+
+@pytest.fixture(scope="module", params=[firefox, webkit])
+def engine(request, tmp_path_factory):
+    with request.param(tmp_path_factory.mktemp("home")) as browser:
+        yield browser
+
+
+@pytest.fixture
+def reader(engine, tmp_path):
+    yield engine
+    engine.screenshot(tmp_path / "screenshot.png")
+
+
+def test_math_is_typeset_in_its_font(reader, origin):
+    reader.visit(origin + "lesson/arg-max/#equation-estimate")
+    reader.wait_for("[...document.fonts].some(font => font.status === 'loaded')")
+    top, bottom = reader.evaluate(
+        """[...document.querySelector('#equation-estimate mfrac').children]
+            .map(part => part.getBoundingClientRect().toJSON())"""
+    )
+    assert 0 < top["height"] and top["bottom"] <= bottom["top"] + 1
+    assert top["left"] < bottom["right"] and bottom["left"] < top["right"]
+
+
+def test_an_explorer_follows_its_slider_and_agrees_after_back(reader, origin):
+    reader.visit(origin + "lesson/concavity/")
+    reader.shows(".readout", "downhill")
+    reader.type(".explorer [type=range]", HOME)
+    reader.shows(".readout", "−∞")
+    reader.visit(origin + "glossary/")
+    reader.back()
+    reader.wait_for("document.querySelector('.explorer')")
+    kept = reader.evaluate("document.querySelector('.explorer [type=range]').value") == "0"
+    reader.shows(".readout", "−∞" if kept else "downhill")
+    reader.click(".explorer > svg")
+    reader.shows(".readout", "downhill")
+
+
+def test_an_exercise_is_marked_and_kept(reader, origin):
+    reader.visit(origin + "lesson/arg-max/")
+    reader.type("#exercise-estimate input", "7/25" + ENTER)
+    reader.shows("#exercise-estimate .feedback", "Right")
+    reader.visit(origin + "lesson/arg-max/?again#exercise-estimate")
+    reader.shows("#exercise-estimate .feedback", "Right")
+    reader.wait_for("document.querySelector('.progress')")
+
+
+def test_search_forgives_a_slip(reader, origin):
+    reader.visit(origin)
+    reader.click(".find")
+    reader.type(".search input", "Bernouli")
+    reader.shows(".search li:first-child", "Bernoulli model")
+
+
+def test_a_reference_shows_its_equation(reader, origin):
+    reader.visit(origin + "lesson/concavity/")
+    link = "document.querySelector('a[data-kind=equation][href*=log-likelihood]')"
+    reader.evaluate(f"{link}.scrollIntoView({{block: 'center'}})")
+    reader.evaluate(f"{link}.dispatchEvent(new PointerEvent('pointerover', {{bubbles: true}}))")
+    reader.shows(".preview", "(3.2)")
