@@ -1,4 +1,7 @@
-"""Measures the real site in Chromium: each page's weight, and each explorer's update."""
+"""Measures the real site in Chromium: each page's weight, each explorer's update, and search.
+
+A page is weighed on opening, and again once scrolled to its end, which brings Material's script.
+"""
 
 import gzip
 import mimetypes
@@ -30,6 +33,23 @@ UPDATES = """async () => {
     return times;
 }"""
 
+# Opens the search, and times each query until its results are in the page.
+SEARCHES = """async () => {
+    const [input, list] = document.querySelectorAll('.search :is(input, ol)');
+    const times = [];
+    for (const query of ['MLE', 'liklihood', 'exercise 4.1', 'what is a standard error', 'p']) {
+        const start = performance.now();
+        const shown = new Promise(done =>
+            new MutationObserver(done).observe(list, {childList: true}));
+        input.value = query;
+        if (times.length) input.dispatchEvent(new Event('input'));
+        else document.querySelector('.find').click();
+        await shown;
+        times.push(performance.now() - start);
+    }
+    return times;
+}"""
+
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
@@ -53,11 +73,20 @@ def main() -> None:
                 page = context.new_page()
                 page.goto(ORIGIN + address, wait_until="networkidle")
                 line = f"/{address:34}{sum(sizes) / 1000:5.0f} kB"
+                page.keyboard.press("End")
+                page.wait_for_function("window.component$")
+                page.wait_for_timeout(300)
+                line += f"{sum(sizes) / 1000:5.0f} kB read"
                 context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": 4})
                 if times := page.evaluate(UPDATES):
                     median, slow = statistics.median(times), statistics.quantiles(times, n=20)[-1]
                     line += f"   update {median:.1f} ms, 95th percentile {slow:.1f} ms"
                 print(line)
+                if address == PAGES[0]:
+                    sizes.clear()
+                    first, *later = page.evaluate(SEARCHES)
+                    weight, each = sum(sizes) / 1000, statistics.median(later)
+                    print(f"  search: {weight:.0f} kB, first {first:.0f} ms, then {each:.0f} ms")
 
 
 if __name__ == "__main__":

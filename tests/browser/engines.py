@@ -41,14 +41,27 @@ class Browser:
 
     def _element(self, selector):
         found = self.wait_for(f"document.querySelector({json.dumps(selector)})")
-        self.evaluate(
-            f"document.querySelector({json.dumps(selector)}).scrollIntoView({{block: 'center'}})"
-        )
+        box = f"document.querySelector({json.dumps(selector)}).getBoundingClientRect()"
+        self.evaluate(f"scrollBy(0, {box}.top - innerHeight / 3)")
         return next(iter(found.values()))
 
     def click(self, selector):
         element = self._element(selector)
         self.send("ElementClick", f"element/{element}/click", {"id": element})
+
+    def point_at(self, selector, *then):
+        """Move the mouse to an element's middle, and go on with other actions."""
+        self._element(selector)
+        box = self.evaluate(
+            f"document.querySelector({json.dumps(selector)}).getClientRects()[0].toJSON()"
+        )
+        middle = {"x": int(box["x"] + box["width"] / 2), "y": int(box["y"] + box["height"] / 2)}
+        actions = [{"type": "pointerMove", **middle}, *({"type": t, "button": 0} for t in then)]
+        self.send(
+            "PerformActions",
+            "actions",
+            {"actions": [{"type": "pointer", "id": "mouse", "actions": actions}]},
+        )
 
     def type(self, selector, text):
         element = self._element(selector)
@@ -58,6 +71,7 @@ class Browser:
         self.send("Back", "back", {})
 
     def screenshot(self, path):
+        self.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done, 200)))")
         path.write_bytes(b64decode(self.send("TakeScreenshot", "screenshot", {"full": False})))
 
 

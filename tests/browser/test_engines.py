@@ -28,6 +28,9 @@ def test_math_is_typeset_in_its_font(reader, origin):
     )
     assert 0 < top["height"] and top["bottom"] <= bottom["top"] + 1
     assert top["left"] < bottom["right"] and bottom["left"] < top["right"]
+    assert not reader.evaluate(
+        "[...document.querySelectorAll('.equation .scroll')].some(box => box.scrollWidth > box.clientWidth)"
+    )
 
 
 def test_an_explorer_follows_its_slider_and_agrees_after_back(reader, origin):
@@ -40,8 +43,10 @@ def test_an_explorer_follows_its_slider_and_agrees_after_back(reader, origin):
     reader.wait_for("document.querySelector('.explorer')")
     kept = reader.evaluate("document.querySelector('.explorer [type=range]').value") == "0"
     reader.shows(".readout", "−∞" if kept else "downhill")
-    reader.click(".explorer > svg")
+    reader.point_at(".explorer > svg", "pointerDown", "pointerUp")
     reader.shows(".readout", "downhill")
+    pi = reader.evaluate("document.querySelector('.explorer [type=range]').valueAsNumber")
+    assert pi == pytest.approx((374 / 2 - 68) / 298, abs=0.01)
 
 
 def test_an_exercise_is_marked_and_kept(reader, origin):
@@ -62,7 +67,18 @@ def test_search_forgives_a_slip(reader, origin):
 
 def test_a_reference_shows_its_equation(reader, origin):
     reader.visit(origin + "lesson/concavity/")
-    link = "document.querySelector('a[data-kind=equation][href*=log-likelihood]')"
-    reader.evaluate(f"{link}.scrollIntoView({{block: 'center'}})")
-    reader.evaluate(f"{link}.dispatchEvent(new PointerEvent('pointerover', {{bubbles: true}}))")
+    style = "getComputedStyle(document.querySelector('a.term')).textDecorationStyle"
+    assert reader.evaluate(style) == "dotted"
+    reader.point_at("a[data-kind=equation][href*=log-likelihood]")
     reader.shows(".preview", "(3.2)")
+
+
+@pytest.mark.parametrize("tab", [1, 2], ids=["Python", "R"])
+def test_run_gives_the_published_result(reader, origin, tab):
+    reader.visit(origin + "lesson/arg-max/")
+    if not reader.evaluate("document.documentElement.matches('.runs')"):
+        pytest.skip("needs the runtimes: snippets runtimes")
+    reader.click(f".block .tabbed-labels > :nth-child({tab})")
+    block = f".block .tabbed-block:nth-child({tab})"
+    reader.click(f"{block} .run-bar .run")
+    reader.shows(f"{block} .yours[data-state=done]", "-7173.7", seconds=120)

@@ -10,7 +10,13 @@ from scipy.special import beta, xlog1py, xlogy
 from snippets import bernoulli
 from tests.reference_values import REFERENCE, K, N
 
-EXPLORERS = ["lesson/likelihood/", "lesson/arg-max/", "lesson/concavity/", "lesson/model-limits/"]
+EXPLORERS = [
+    "lesson/likelihood/",
+    "lesson/arg-max/",
+    "lesson/concavity/",
+    "lesson/model-limits/",
+    "lesson/regression/",
+]
 
 
 def readout(page):
@@ -41,7 +47,7 @@ def test_the_browsers_formulas_equal_pythons(visit, origin):
 def test_an_explorer_replaces_its_figure_and_moves_nothing(visit, path, width):
     page = visit(path, width)
     figure = page.locator("figure:has(.explorer)")
-    expect(figure.locator("> svg")).to_be_hidden()
+    expect(figure.locator("> svg").first).to_be_hidden()
     expect(readout(page)).not_to_be_empty()
     heights = {figure.bounding_box()["height"]}
     for slider in figure.get_by_role("slider").all():
@@ -216,7 +222,7 @@ def test_the_point_is_at_its_true_place_or_marked_as_off_the_plot(visit, path, c
             assert (y2 - y1) / (x2 - x1) == pytest.approx(rise * y[1] / x[1], rel=1e-3, abs=1e-3)
 
 
-STATE = """(root) => [root.querySelector('svg').innerHTML, root.querySelector('.readout').innerText,
+STATE = """(root) => [[...root.querySelectorAll('svg')].map(svg => svg.innerHTML), root.querySelector('.readout').innerText,
     ...[...root.querySelectorAll('input, select')].map(input => [input.value, input.checked])]"""
 
 
