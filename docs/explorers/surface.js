@@ -39,7 +39,9 @@ let timer = 0;
 function along(ends, words) {
   const [[x1, y1], [x2, y2]] = ends.map(([a, b]) => [across(a), up(b)]);
   const degrees = (Math.atan2(y2 - y1, x2 - x1) * 180) / Math.PI;
-  return `<g transform="translate(${(x1 + x2) / 2} ${(y1 + y2) / 2}) rotate(${degrees})">${text(0, 4, words, "muted middle halo")}</g>`;
+  const half = 3.4 * words.length + 4; // wide enough to part the minus sign from the contour
+  const gap = `<rect x="${-half}" y="-3" width="${2 * half}" height="6" fill="var(--paper)"/>`;
+  return `<g transform="translate(${(x1 + x2) / 2} ${(y1 + y2) / 2}) rotate(${degrees})">${gap}${text(0, 4, words, "muted middle halo")}</g>`;
 }
 
 function drawFrames() {

@@ -111,11 +111,12 @@ def surface(lengths: ArrayLike, labels: ArrayLike, start: tuple[float, float]) -
 
     along: dict[str, Any] = {"ha": "center", "va": "center", "size": 10, "color": GREY}
     along |= {"transform_rotates_text": True, "rotation_mode": "anchor"}
-    along |= {"bbox": {"facecolor": "white", "linewidth": 0, "pad": 0.3}}
+    along |= {"bbox": {"facecolor": "white", "linewidth": 0, "pad": 0}}
     for contour in data["contours"]:
         hill.plot(*np.transpose(contour["ring"]), color=GREY, linewidth=0.9)
     for contour in data["contours"][1:]:
-        text = written(contour["height"], ",.0f")
+        # The spaces part the minus sign from the contour.
+        text = "\N{NO-BREAK SPACE}".join(["", written(contour["height"], ",.0f"), ""])
         ends = np.array(contour["label"])
         run, rise = ends[1] - ends[0]
         hill.text(*ends.mean(axis=0), text, rotation=np.degrees(np.arctan2(rise, run)), **along)

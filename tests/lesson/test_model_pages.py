@@ -108,7 +108,7 @@ def test_page_6(lesson, sentence):
         "z value {z_intercept:.1f} {z_slope:.1f} How many",
         "Null deviance {one_deviance:,.1f} −2ℓ",
         "Residual deviance {length_deviance:,.1f} −2ℓ",
-        "AIC {length_aic:,.1f} That",
+        "AIC {length_aic:,.1f} The residual",
         "from null to residual, {length_statistic:.1f}, is",
         "think takes that in {k_think} of {n_think} clauses, and know in {k_know} of {n_know}",
         "The odds of that are multiplied by {odds_ratio:.2f}",
