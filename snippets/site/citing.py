@@ -15,12 +15,13 @@ from snippets.site.citation import Record, Release, Work, cff, edition
 from snippets.site.citation.record import safe_address
 from snippets.site.finished import FinishedPage, FinishedSite
 from snippets.site.problems import Problem
+from snippets.site.settings import project
 
 T = TypeVar("T")
 
 
 def citation_file(config: MkDocsConfig) -> Path:
-    return Path(config.config_file_path or "mkdocs.yml").absolute().with_name("CITATION.cff")
+    return project(config) / "CITATION.cff"
 
 
 def release(config: MkDocsConfig) -> tuple[Release, list[Problem]]:

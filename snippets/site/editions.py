@@ -96,7 +96,7 @@ def hold(config_file: Path) -> Path:
 
 
 def _new_file(config_file: Path, suffix: str) -> Path:
-    citation_file = config_file.with_name("CITATION.cff")
+    citation_file = config_file.resolve().with_name("CITATION.cff")
     try:
         version = cff.read_work(citation_file).version
     except ValueError as error:
@@ -106,7 +106,7 @@ def _new_file(config_file: Path, suffix: str) -> Path:
             f"{citation_file}: a release needs a `version` that can stand in an address, "
             'such as "1.0.0" or "2030-autumn".'
         )
-    return config_file.with_name(edition.FOLDER) / (version + suffix)
+    return citation_file.with_name(edition.FOLDER) / (version + suffix)
 
 
 def _listed(site: Path) -> dict[str, str]:

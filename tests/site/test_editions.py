@@ -1,7 +1,9 @@
 """An instructor's first two years: releasing, editing, and what becomes of citations."""
 
 import json
+import re
 import shutil
+from functools import cache
 from zipfile import ZipFile
 
 import pytest
@@ -10,6 +12,7 @@ from snippets._atomic import write_once
 from snippets.site.citation import edition
 from tests.building import ROOT, SITE_URL, Project
 from tests.releasing import cff, equations, release, small_course, snippets, text_of
+from tests.serving import serving
 
 KEPT = f"{SITE_URL}v/1.0/"
 
@@ -23,11 +26,14 @@ def released(tmp_path_factory):
 
 @pytest.fixture
 def course(released, tmp_path):
-    return Project(shutil.copytree(released.folder, tmp_path / "course"))
+    heavy = shutil.ignore_patterns("runtimes")
+    return Project(shutil.copytree(released.folder, tmp_path / "course", ignore=heavy))
 
 
 def kept_files(project):
-    return {name: data for name, data in project.contents().items() if name.startswith("v/1.0/")}
+    files = {path: path.read_bytes() for path in project.site.glob("v/1.0/**/*") if path.is_file()}
+    assert project.site / "v/1.0/peaks/index.html" in files
+    return files
 
 
 def cited(project, page):
@@ -49,7 +55,8 @@ def test_a_kept_version_is_cited_at_its_permanent_address(released):
 
 
 def test_runtimes_are_not_stored_again(released):
-    assert [name for name in released.contents() if "wasm" in name] == ["runtimes/large.wasm"]
+    assert (released.site / "runtimes/large.wasm").exists()
+    assert not (released.site / "v/1.0/runtimes").exists()
 
 
 def test_old_citations_open_what_they_cited_after_renumbering_and_renaming(course):
@@ -114,12 +121,39 @@ def test_a_held_version_binds_later_versions_too(tmp_path):
     assert "editions/1.0.txt: this build would break" in project.failure()
 
 
-def test_this_lesson_keeps_its_first_addresses_and_numbers(tmp_path):
-    project = Project.lesson(tmp_path)
-    shutil.copytree(ROOT / "editions", tmp_path / "editions", dirs_exist_ok=True)
-    listed = edition.read_edition(tmp_path / "editions/1.0.0.txt").places
-    assert (len(listed), listed["/lesson/arg-max/#equation-estimate"]) == (362, "equation 4.1")
-    project.build()
+def test_this_lesson_keeps_its_first_addresses_and_numbers(lesson):
+    """The build holds it to this list. Here the list is checked against the pages themselves."""
+    listed = edition.read_edition(ROOT / "editions/1.0.0.txt").places
+    assert listed["/lesson/arg-max/#equation-estimate"] == "equation 4.1"
+    article = cache(lesson.article)
+    for place, number in listed.items():
+        page, _, anchor = place[1:].partition("#")
+        (element,) = article(page).xpath(".//*[@id=$id]", id=anchor) if anchor else [article(page)]
+        if number:
+            shown = element.xpath("string(.//a[@class='number'][@href=$to])", to=f"#{anchor}")
+            assert re.findall(r"\w+\.\d+", shown) == number.split()[1:], place
+
+
+def test_the_preview_unpacks_an_edition_once_and_outlives_a_broken_citation_file(
+    course, monkeypatch
+):
+    (course.folder / "scratch").mkdir()
+    monkeypatch.setenv("TMPDIR", str(course.folder / "scratch"))
+    course.write("CITATION.cff", "authors: [")
+    with serving(course) as shows:
+        shows("CITATION.cff: the file is not valid YAML")
+        course.write("CITATION.cff", cff("1.0"))
+        shows("Kept versions")
+        shows("This is version 1.0", "v/1.0/peaks/")
+        (unpacked,) = course.folder.glob("scratch/*/v/1.0/index.html")
+        written = unpacked.stat().st_mtime_ns
+        course.write("docs/peaks.md", equations("a", "b") + "An afterthought.")
+        shows("An afterthought.", "peaks/")
+        course.write("docs/peaks.md", equations("b", "a"))
+        shows("raise the version", "peaks/")
+        assert unpacked.stat().st_mtime_ns == written
+        course.write("CITATION.cff", cff("1.0").replace("09-01", "13-01"))
+        shows("CITATION.cff: `date-released` is not a date", "peaks/")
 
 
 @pytest.mark.parametrize(
