@@ -20,7 +20,7 @@ plugins:
   - snippets:
       time_limit: 60
       pdf: !ENV [SNIPPETS_PDF, false]
-      handout_skips: [cite.md, notebooks/*, manual/*]
+      handout_skips: [cite.md, your-data.md, notebooks/*, manual/*]
 
 markdown_extensions:
   - admonition
@@ -51,6 +51,7 @@ nav:
       - lesson/concavity.md
       - lesson/model-limits.md
       - lesson/regression.md
+  - your-data.md
   - Background:
       - data.md
       - related/populations-and-samples.md

@@ -99,8 +99,9 @@ class Project:
     def article(self, page=""):
         """A page's own content, without the citation box and the links to its neighbours."""
         article = lxml.html.fromstring(self.html(page)).find(".//article")
-        for extra in article.xpath(".//*[@class='cite' or @class='turn' or @class='headerlink']"):
-            extra.drop_tree()
+        for name in ("cite", "turn", "headerlink", "code-files"):
+            for extra in article.xpath(f".//*[@class='{name}']"):
+                extra.drop_tree()
         return article
 
     def text(self, page=""):

@@ -37,6 +37,7 @@ def serving(project, *flags):
             log_text = (project.folder / "serve.log").read_text()
             raise AssertionError(f"{words!r} never showed at /{page}:\n{html[-1500:]}\n{log_text}")
 
+        shows.address = f"http://{address}/"
         try:
             yield shows
         finally:

@@ -1,6 +1,7 @@
 """Each kind of broken page fails a real, quiet build with its file, line and cause."""
 
 import json
+import shutil
 import signal
 import subprocess
 import time
@@ -8,9 +9,11 @@ import time
 import psutil
 import pytest
 
+from snippets.site.publish.staging import Staging
 from tests.building import MKDOCS, Project, block, cases, entry, environment
 
 LOG_ZERO = "import numpy as np\nnp.log(0)"
+WARNS = "logging.getLogger('mkdocs.hook').warning('careful')"
 STAGES = [
     cases("fails-on-its-own") | {"encoding": ("a\nb\ncafé".encode("cp1252"), "3: not UTF-8")},
     cases("fails-in-references"),
@@ -94,7 +97,6 @@ def published(tmp_path):
     ("page", "flags"),
     [
         (block("1 / 0"), ["--dirty"]),
-        ("[x](missing.md)", ["--strict"]),
         ("[x](missing.md)", ["--no-strict"]),
     ],
 )
@@ -104,6 +106,39 @@ def test_a_failed_build_leaves_the_last_site(published, page, flags):
     project.failure(*flags)
     assert project.contents() == before
     assert not list(project.folder.glob(".site-*"))
+
+
+def test_a_warning_fails_a_strict_build_and_no_other(published):
+    project, before = published
+    project.write("docs/index.md", "# Changed")
+    project.write("hook.py", "import logging\ndef on_nav(*_, **__):\n    " + WARNS)
+    project.replace("mkdocs.yml", "plugins:", "hooks: [hook.py]\nplugins:")
+    failed = subprocess.run([MKDOCS, "build", "--strict"], cwd=project.folder, capture_output=True)
+    assert b"strict mode allows no warning" in failed.stderr
+    assert project.contents() == before
+    assert project.build().text() == "Changed"
+
+
+@pytest.mark.parametrize("failing_move", range(4))
+def test_a_swap_that_fails_halfway_is_undone(tmp_path, monkeypatch, failing_move):
+    project = Project(tmp_path)
+    for name in ("a", "b/c"):
+        project.write(f"site/{name}", "old")
+    before, staging, moves, move = project.contents(), Staging(project.site), [], shutil.move
+    staging.folder.mkdir()
+    for name in ("a", "d"):
+        (staging.folder / name).write_text("new")
+
+    def move_on_a_full_disk(source, target):
+        moves.append(source)
+        if len(moves) == failing_move + 1:
+            raise OSError("No space left on device")
+        move(source, target)
+
+    monkeypatch.setattr(shutil, "move", move_on_a_full_disk)
+    with pytest.raises(OSError, match="No space"):
+        staging.publish()
+    assert project.contents() == before
 
 
 def test_a_good_build_replaces_the_site_and_keeps_hidden_files(published):

@@ -2,9 +2,11 @@
 
 import os
 import shutil
+import sqlite3
 import subprocess
 import sys
 import time
+from contextlib import closing
 
 import pytest
 
@@ -108,13 +110,58 @@ def test_errors_show_and_clear_by_themselves(project, flags):
         shows("prose0 mended")
 
 
-def test_a_file_that_only_a_child_process_reads_is_followed(tmp_path):
-    project = Project.of(tmp_path, {"index.md": block("import os\nos.system('cat word.txt');")})
-    project.write("word.txt", "first")
+READERS = """import os, pathlib, sqlite3, subprocess
+os.system('cat word.txt')
+print('flag', pathlib.Path('fl' + 'ag').exists())
+print('row', *sqlite3.connect('words' + '.db').execute('select * from t').fetchone())
+path = 'na' + 'med'
+subprocess.run(['cat', path]);"""
+
+
+def test_files_are_followed_however_they_are_read(tmp_path):
+    project = Project.of(tmp_path, {"index.md": block(READERS) + '\n--8<-- "part.txt"'})
+    project.replace("mkdocs.yml", "  - smarty", "  - smarty\n  - pymdownx.snippets")
+    for name in ("word.txt", "named", "part.txt"):
+        project.write(name, "first ")
+    database = sqlite3.connect(tmp_path / "words.db", isolation_level=None)
+    database.execute("create table t as select 1 as k")
+    with closing(database), serving(project) as shows:
+        shows("flag False\nrow 1")
+        for name in ("word.txt", "named"):
+            project.write(name, f"new {name} ")
+            shows(f"new {name}")
+        project.write("part.txt", "included \\val{6 * 7}")
+        shows("included 42")
+        project.write("flag", "")
+        shows("flag True")
+        database.execute("update t set k = 2")
+        shows("row 2")
+
+
+def test_a_mistake_in_the_citation_file_is_named_even_at_the_start(tmp_path):
+    project = Project.of(tmp_path, {"index.md": "fine"})
+    project.write("CITATION.cff", "authors: [")
     with serving(project) as shows:
-        shows("first")
-        project.write("word.txt", "second")
-        shows("second")
+        for _ in range(2):
+            assert "struct" not in shows("CITATION.cff")
+            shutil.copy(ROOT / "CITATION.cff", tmp_path)
+            shows("<p>fine")
+            project.write("CITATION.cff", "version: 1")
+
+
+def test_an_endless_loop_in_a_module_is_left_as_soon_as_it_is_mended(tmp_path):
+    project = Project.of(tmp_path, {"index.md": block("import helper") + "is \\val{helper.k}"})
+    project.replace("mkdocs.yml", "time_limit: 60", "time_limit: 6000")
+    endless = "import os\nos.makedirs('began', exist_ok=True)\nwhile True: pass"
+    project.write("helper.py", endless)
+    with serving(project) as shows:
+        for k in (1, 2):
+            while not (tmp_path / "began").exists():
+                time.sleep(0.05)
+            (tmp_path / "began").rmdir()
+            project.write("helper.py", f"k = {k}")
+            shows(f"is {k}")
+            project.write("helper.py", endless)
 
 
 def test_mending_an_endless_loop_does_not_wait_for_its_time_limit(tmp_path):

@@ -2,11 +2,14 @@
 
 import json
 import re
+import subprocess
+import sys
 
 import nbformat
 import pytest
+from fontTools.ttLib import TTFont
 
-from tests.building import SITE_URL, Project, block, cases
+from tests.building import SITE_URL, Project, block, cases, environment
 
 TEXT = 'result="text"'
 PLOT = "import matplotlib.pyplot as plt\nplt.plot([0, 1])\nplt.xlabel('time')"
@@ -54,7 +57,7 @@ PAGES = {f"{name}.md": source for name, (source, _) in READS.items()} | {
     "far.md": "---\nnumber: 7\n---\n$$a \\label{equation-first}$$\n\n"
     "\\begin{align} b &= c \\\\ &= d \\label{equation-far} \\end{align}",
     "terms.md": "---\nglossary: true\n---\nLog odds {#log-odds}\n:   A.\n\nOdds {#odds}\n:   B.",
-    "uses.md": "# Odds\n\n`odds` Log\nodds, log odds, odds and odds.",
+    "uses.md": "# Odds\n\n`odds` Log\nodds, log odds.\n\nThe odds and odds.",
     "odd.md": "---\ntitle: 'A <b> & \"c\" 5%'\ndescription: '\"><script>'\n---\ntext",
     "notebook.py": NOTEBOOK,
     "lists.py": "# %% [markdown]\n# Text\n# - a\n#   - b\n#     - c\n# - d\n#\n# In\n# 1999. So.",
@@ -66,6 +69,8 @@ PAGES = {f"{name}.md": source for name, (source, _) in READS.items()} | {
     "# %% [markdown]\n# \\val{x} $E[X](1-p)$ `f[0](x)` \\$5\n",
     "maybe.md": f"---\nnumber: 9\n---\n::: figure f\n::: if True\n{block(PLOT)}:::\n"
     "Alt: A rising line.\nCaption: C\n:::",
+    "as-material.md": "- a\n\n1. b\n\n<s>wrong</s> <embed> <BR>\n\n```{r setup}\nx\n```\n\n"
+    "<script>for (i=0;i<n ;i++) f('$a$')</script>",
     "plain.py": "print('not a notebook')",
 }
 
@@ -177,3 +182,37 @@ def test_a_single_plain_page_builds(tmp_path):
 
 def test_a_plot_under_a_condition_keeps_its_text_alternative(project):
     assert project.article("maybe").xpath(".//figure/svg/@aria-label") == ["A rising line."]
+
+
+def test_the_font_has_every_glyph_of_every_formula(project):
+    font = TTFont(project.site / "assets/math.woff2").getBestCmap()
+    formulas = (text for page in project.pages() for text in project.article(page).xpath(".//mi"))
+    letters = {letter for formula in formulas for letter in formula.text or ""}
+    assert {"λ", "x"} <= letters
+    assert {ord(letter) for letter in {*letters, "∑", "𝜆", "𝑥"}} <= font.keys()
+
+
+def test_markdown_decides_as_in_plain_material(project):
+    article = project.article("as-material")
+    assert [child.tag for child in article.xpath("./ul | ./ol")] == ["ul"]
+    assert article.xpath(".//s/text()") == ["wrong"]
+    assert article.xpath(".//embed") and article.xpath(".//br")
+    assert "<script>for (i=0;i<n ;i++) f('$a$')</script>" in project.html("as-material")
+    assert len(project.article("display-brackets").xpath(".//math[@display='block']")) == 2
+    assert not project.article("plain-brackets").xpath(".//math")
+
+
+def test_a_long_temporary_path_is_no_obstacle(tmp_path):
+    (scratch := tmp_path / ("t" * 80)).mkdir()
+    project = Project.of(tmp_path, {"a.md": "\\val{1}", "b.py": "# %%\n2"}).build(TMPDIR=scratch)
+    assert (project.text("a"), project.text("b")[-3:]) == ("A 1", "2 2")
+
+
+def test_loading_the_settings_has_no_side_effect(tmp_path):
+    Project.of(tmp_path, {})
+    code = (
+        "import os, psutil, mkdocs.config\nbefore = set(os.environ)\nmkdocs.config.load_config()\n"
+        "print(set(os.environ) - before, psutil.Process().children())"
+    )
+    said = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, env=environment())
+    assert said.strip() == b"set() []"

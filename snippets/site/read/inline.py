@@ -42,7 +42,8 @@ _CONVERSIONS = {"!r": "repr", "!s": "str", "!a": "ascii"}
 _COMMANDS = ("\\val", "\\ref", "\\eqref", "\\cref")
 _REAL_LATEX = ("\\href", "\\cal", "\\var", "\\def", "\\url", "\\eval", "\\vec", "\\rm")
 
-_TO_DOLLAR = re.compile(r"((?:\\[^\x02]|[^$\\\x02])++)\$")
+_TEXT_WITH_MATH = r"\\(?:text[a-z]*|mbox)\{(?:[^{}$\x02]|\$[^$\x02]{1,200}\$)*+\}"
+_TO_DOLLAR = re.compile(rf"((?:{_TEXT_WITH_MATH}|\\[^\x02]|[^$\\\x02])++)\$")
 _TO_BRACKET = re.compile(r"((?:\\[^][()]|[^\\\x02])*+)\\[])]")
 _SIGN_OF_MATH = re.compile(r"\\[A-Za-z]|[\^=]|(?<![A-Za-z\\]{2})(?<!\\)_")
 _IS_SHORT_MATH = re.compile(r"\s*(?:(?:[A-Za-z](?![A-Za-z])|[-+*/<>|(),.\d])\s*)+")
@@ -165,7 +166,7 @@ def _between_dollars(start: int, text: str) -> Found:
     closed = _TO_DOLLAR.match(text, start + 1)
     latex = closed[1] if closed and not re.search(r"</\w+>|://", closed[1]) else ""
     if closed and latex and latex == latex.strip():
-        following = text[closed.end() : closed.end() + 2]
+        following = text[closed.end() : closed.end() + 4]
         if not _is_text(latex, following, is_in_name=is_in_name):
             return _math(text, start, closed.end(), latex, display=False)
         return None
@@ -189,10 +190,13 @@ def _is_text(latex: str, following: str, *, is_in_name: bool) -> bool:
     if following[0].isdigit():
         return latex[0].isdigit() or not re.search(r"(\\(?!val)[A-Za-z]+|[<>=])$", latex)
     is_unfinished = re.search(r"""[-+*/=:;,.(\["'&|@]$""", latex) and latex[-2:-1] != "\\"
-    repeats = latex[0] in "{(" and latex[0] == following[0]
-    return bool(
-        is_in_name or is_unfinished or repeats or ("\\" not in latex and _WORD.search(latex))
-    )
+    if is_in_name or is_unfinished or (latex[0] in "{(" and latex[0] == following[0]):
+        return True
+    if "\\" in latex or len(latex) == 1 or latex[0] in "^_":
+        return False
+    # What is left is math only with an ending such as the "th" of $(n-1)$th.
+    is_amount = re.match(r"[.\d]\S*\s", latex)
+    return bool(is_amount or _WORD.search(latex) or re.match(r"\w{3}", following))
 
 
 def _is_formula(latex: str, *, strictly: bool = False) -> bool:

@@ -47,7 +47,7 @@ class Blocks:
             outputs = [output for output in outputs if output.kind not in _TEXT]
         html, after = "", ""
         for number, output in enumerate(outputs):
-            shown = self._output(output, block, alt, f"{name}-{number}")
+            shown = self._output(output, block, alt, f"{name}-{number}") + "\n"
             is_picture = bool(re.search('<svg class="plot"|^<img', shown))
             # Text that follows a picture stays after it.
             if after or location == "console" or (is_picture and location in ("", "above")):
@@ -148,7 +148,7 @@ class Blocks:
 def _as_text(output: Output) -> str:
     style = "output expected" if output.kind == "expected" else "output"
     text = escape(output.content.strip("\n"), quote=False)
-    return f'<pre class="{style} scroll">{text}</pre>\n'
+    return f'<pre class="{style} scroll">{text}</pre>'
 
 
 def _in_box(html: str) -> str:

@@ -73,10 +73,10 @@ def inline(svg: str, prefix: str, alt: str) -> str:
 
 
 def _needs_white_paper(body: str) -> bool:
-    """Dark mode would turn a colour scale upside down, and hide another style's dark greys."""
+    """Dark mode would turn a colour scale upside down, and clash with another style's greys."""
     foreign = (bytes.fromhex(colour[1:]) for colour in set(_COLOUR.findall(body)) - _THEMED.keys())
-    is_dark = any(max(channels) < 0x60 for channels in foreign)
-    return is_dark or bool(re.search(r'<image|id="(QuadMesh|\w*ContourSet)', body))
+    has_own = any(max(channels) < 0x60 or min(channels) > 0xE0 for channels in foreign)
+    return has_own or bool(re.search(r'<image|id="(QuadMesh|\w*ContourSet)', body))
 
 
 def _describe(body: str) -> str:

@@ -80,7 +80,7 @@ class Pool:
         slow = [
             process
             for process, (start, inputs) in list(self._running.items())
-            if time.monotonic() - start > seconds and (all_are_stale() or changed(dict(inputs)))
+            if time.monotonic() - start > seconds and (all_are_stale() or changed(_modules(inputs)))
         ]
         for process in slow:
             _kill_with_children(process)
@@ -180,6 +180,11 @@ def _follow(messages: Connection, unfinished: Run, time_limit: float) -> Run:
         cause = "the code ended its process, by an exit or a crash"
     unfinished.fail(step, cause)
     return unfinished
+
+
+def _modules(inputs: Stamps) -> Stamps:
+    """Any other file may have been changed by the running code itself."""
+    return {path: stamp for path, stamp in dict(inputs).items() if path.endswith(".py")}
 
 
 def is_current(run: Run) -> bool:

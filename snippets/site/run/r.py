@@ -101,7 +101,7 @@ def _is_same(one: Any, other: Any) -> bool:
     if isinstance(one, str) or isinstance(other, str):
         return bool(one == other)
     both_missing = math.isnan(one) and math.isnan(other)
-    return both_missing or math.isclose(one, other, rel_tol=1e-6, abs_tol=1e-12)
+    return both_missing or math.isclose(one, other, rel_tol=1e-6, abs_tol=1e-9)
 
 
 def _difference(ours: list[Any], theirs: list[Any]) -> str:

@@ -1,0 +1,70 @@
+"""Where R is installed, the build runs each R tab and holds it to the Python beside it."""
+
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.building import LESSON_PAGES, RELATED_PAGES, Project, block, entry
+
+pytestmark = pytest.mark.skipif(
+    not shutil.which("Rscript"), reason="needs R (Debian: apt install r-base-core)"
+)
+
+
+def twins(python, r, options=""):
+    return block(python, f'source="above" result="text" {options}') + f"\n```r\n{r}\n```\n\n"
+
+
+FAILING = {
+    "differs": (twins("k = 3", "n <- 1\nk <- 4"), 7, "R's k is 4, but Python's k is 3.0"),
+    "item": (twins("x = [1, 2]", "x <- c(1, 2.001)"), 6, "is 2.001 at item 2"),
+    "length": (twins("x = [1, 2]", "x <- 1:3"), 6, "has 3 values"),
+    "pi": (twins("pi = 0.3", "p <- 0.4"), 6, "but Python's pi is 0.3"),
+    "text": (twins("s = 'é'", "s <- 'e'"), 6, "R's s is 'e'"),
+    "stale": (twins("y = 1", "y <- 1") + twins("y = 2", "y + 0"), 14, "R's y is 1"),
+    "error": (twins("1", "1\nundefined"), 7, "object 'undefined' not found"),
+    "warning": (twins("1", "log(-1)"), 6, "NaNs produced"),
+    "syntax": (twins("1", "1 +* 2"), 6, "unexpected '*'"),
+    "quits": (twins("1", "quit()"), 6, "ended its process"),
+    "endless": (twins("1", "repeat {}"), 6, "still running"),
+    "value": (twins("1", "1\nk <- \\val{nothing}"), 7, "NameError"),
+}
+
+
+def test_a_tab_that_fails_or_differs_fails_the_build(tmp_path):
+    project = Project.of(tmp_path, {f"{name}.md": case[0] for name, case in FAILING.items()})
+    project.replace("mkdocs.yml", "time_limit: 60", "time_limit: 6")
+    report = project.failure()
+    for name, (_, line, cause) in FAILING.items():
+        assert cause in entry(report, f"docs/{name}.md:{line}")
+
+
+AGREEING = (
+    twins(
+        "import numpy\nm = numpy.array([[1, 2], [3, 4]])", "m <- rbind(1:2, 3:4)\nplot(m)\nsum(m)"
+    )
+    + twins("z = float('-inf')", "z <- log(0)\nmessage('<said>')")
+    + twins("1 / 0", "log(-1)", 'expect="ZeroDivisionError"')
+    + twins("word = 'é\"'", "word <- readLines('word.txt')\ncat(word)", 'workdir="data"')
+)
+
+
+def r_outputs(article):
+    return article.xpath(".//div[@class='tabbed-block'][2]/pre[contains(@class, 'output')]/text()")
+
+
+def test_a_tab_shows_what_r_prints_and_needs_no_r_to_build(tmp_path):
+    project = Project.of(tmp_path, {"index.md": AGREEING, "../data/word.txt": 'é"\n'})
+    shown = r_outputs(project.build().article())
+    assert shown == ["[1] 10", "<said>", "[1] NaN", "Warning: NaNs produced", 'é"']
+    assert not list(tmp_path.rglob("Rplots*"))
+    assert not r_outputs(project.build(PATH=Path(sys.executable).parent).article())
+
+
+@pytest.mark.parametrize("page", [*LESSON_PAGES, *RELATED_PAGES, "data/"])
+def test_every_block_of_the_lesson_has_an_r_tab_that_ran(lesson, page):
+    blocks = lesson.article(page).xpath(".//div[@data-block]")
+    assert all(each.xpath(".//label/text()") == ["Python", "R"] for each in blocks)
+    assert r_outputs(lesson.article(page))
