@@ -115,7 +115,7 @@ class Panel:
         self.marks = [mark for child in drawn for mark in self._marks(child)]
         # Each piece of writing, with the place where it starts.
         self.notes = [
-            (" ".join(text.text for text in texts), _place(texts[-1]))
+            (" ".join(text.text.strip() for text in texts), _place(texts[-1]))
             for child in drawn
             if (texts := child.findall(".//text"))
         ]
