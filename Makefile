@@ -39,6 +39,7 @@ bench: .venv/installed-dev runtimes
 	$(BIN)/python -m benchmarks.builds
 	$(BIN)/python -m benchmarks.reading
 	$(BIN)/python -m benchmarks.running
+	$(BIN)/python -m benchmarks.table
 	$(BIN)/python benchmarks/corpus.py $(TREEBANK)
 
 # Holds this version's addresses, anchors and numbers in every later build.

@@ -1,0 +1,331 @@
+"""Run, Stop, Edit, Reset and Check, pressed in Chromium on a plain static host."""
+
+import re
+import threading
+from contextlib import contextmanager
+from functools import partial
+from http.server import ThreadingHTTPServer
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.browser.conftest import FLAGS, SubPath
+from tests.building import PAGES
+
+LANGUAGES = ["python", "r"]
+
+
+class Host(SubPath):
+    def do_GET(self):
+        self.server.asked.append(self.path)
+        if self.server.broken and self.path.endswith(self.server.broken):
+            self.send_error(503)
+        else:
+            super().do_GET()
+
+
+@pytest.fixture(scope="module")
+def browser(chromium, runtimes):
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=FLAGS)
+
+
+@contextmanager
+def reader(browser, project):
+    """A tab on the project's site. Any script error or outside request fails the test."""
+    faults = []
+
+    def refuse(route):
+        faults.append(route.request.url)
+        route.abort()
+
+    handler = partial(Host, directory=project.site)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as host:
+        host.asked, host.broken, host.handle_error = [], "", lambda *_: None
+        threading.Thread(target=host.serve_forever, daemon=True).start()
+        root = f"http://127.0.0.1:{host.server_port}/course/"
+        with browser.new_context(base_url=root) as context:
+            context.set_default_timeout(120_000)
+            context.route(lambda url: not url.startswith((root, "blob:", "data:")), refuse)
+            page = context.new_page()
+            page.on("pageerror", lambda error: faults.append(str(error)))
+            page.host = host
+            page.goto("")
+            yield page
+        host.shutdown()
+    assert faults == []
+
+
+@pytest.fixture(scope="module")
+def shared(browser, course):
+    with reader(browser, course) as page:
+        yield page
+
+
+@pytest.fixture
+def warm(shared):
+    """A tab that keeps its runtimes from test to test."""
+    yield shared
+    shared.evaluate("document.querySelectorAll('.run-bar .reset').forEach((b) => b.click())")
+
+
+@pytest.fixture
+def cold(browser, course):
+    with reader(browser, course) as page:
+        yield page
+
+
+class Box:
+    """One language's code in a block or an exercise."""
+
+    def __init__(self, page, owner, language):
+        owner = page.locator(f'[data-block="{owner}"]' if isinstance(owner, int) else owner)
+        order = LANGUAGES.index(language)
+        if (tabs := owner.locator(".tabbed-set > input")).count():
+            tabs.nth(order).evaluate("(tab) => tab.click()")
+        self.box = owner.locator(".highlight:has(.run-bar)").nth(order)
+        self.result = self.box.locator("xpath=following-sibling::*[1][@class='yours']")
+
+    def button(self, name):
+        return self.box.get_by_role("button", name=name, exact=True)
+
+    def write(self, code):
+        if self.button("Edit").is_visible():
+            self.button("Edit").click()
+        self.box.locator("textarea").fill(code)
+        return self
+
+    def finished(self):
+        self.box.locator(".run[aria-disabled=false]").wait_for()
+        return "".join(self.result.locator("pre").all_text_contents()).strip()
+
+    def start(self):
+        before = self.box.evaluate_handle(WATCH)
+        self.box.locator(".run").click()
+        self.box.page.wait_for_function("(seen) => seen.press", arg=before)
+        return self
+
+    def run(self):
+        return self.start().finished()
+
+
+# Notes that a press was taken: its run began, or its script did not load.
+WATCH = """(box) => {
+    const seen = {};
+    const began = (changes) => changes.some((c) => c.oldValue == "false" || c.addedNodes[0]?.data);
+    new MutationObserver((changes) => (seen.press ||= began(changes))).observe(
+        box.querySelector(".run-bar"),
+        {subtree: true, childList: true, attributeFilter: ["aria-disabled"], attributeOldValue: true},
+    );
+    return seen;
+}"""
+
+
+def said(language, value):
+    return f"[1] {value}" if language == "r" else str(value)
+
+
+def test_nothing_loads_or_moves_before_the_reader_asks(cold):
+    cold.wait_for_load_state("networkidle")
+    assert [path for path in cold.host.asked if "run" in path] == ["/course/assets/run.js"]
+    height = cold.evaluate("document.body.scrollHeight")
+    cold.evaluate("document.querySelectorAll('.run-bar').forEach((bar) => bar.remove())")
+    assert cold.evaluate("document.body.scrollHeight") == height
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_block_sees_the_earlier_ones_as_the_reader_left_them(warm, language):
+    second = Box(warm, 2, language)
+    assert [second.run(), second.run()] == [said(language, 12)] * 2
+    first = Box(warm, 1, language).write("k = 100; extra = 1")
+    expect(second.result).to_contain_text("From before your last change")
+    assert second.run() == said(language, 101)
+    first.write("k = nothing")
+    assert "nothing" in second.run()
+    second.result.get_by_role("button", name="an earlier block").click()
+    expect(first.box.locator("textarea")).to_be_focused()
+    first.button("Reset").click()
+    assert second.run() == said(language, 12)
+    assert "extra" in second.write("extra").run()  # the error names it
+    published = second.box.locator("xpath=following-sibling::pre")
+    assert published.text_content() == said(language, 12)
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_data_files_are_there_afresh_for_each_run(warm, language):
+    box = Box(warm, 6, language)
+    spoil = 'cat("", file = "counts.csv")' if language == "r" else 'open("counts.csv", "w").close()'
+    assert box.write(spoil).run() == ""
+    box.button("Reset").click()
+    assert box.run() == said(language, 7)
+
+
+def test_code_after_a_plot_or_an_expected_error_still_runs(warm):
+    plot = Box(warm, 3, "python")
+    assert plot.box.locator(".run-bar button").count() == 0
+    assert Box(warm, 4, "python").run().endswith("ZeroDivisionError: division by zero")
+    assert Box(warm, 5, "python").run() == "[12, 24]"
+
+
+def test_r_draws_and_adds_to_an_earlier_plot(warm):
+    ink = """(canvas) => canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height)
+        .data.filter((channel) => channel < 128).length"""
+    plot = Box(warm, 3, "r")
+    plot.run()
+    points = plot.result.locator("canvas").evaluate(ink)
+    later = Box(warm, 6, "r")
+    later.run()
+    assert later.result.locator("canvas").count() == 0
+    later.write("lines(heights)").run()
+    assert 0 < points < later.result.locator("canvas").evaluate(ink) < 200_000
+    assert "at most 50 plots" in later.write("repeat plot.new()").run()
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_output_and_errors_stay_text(warm, language):
+    text = "<img src=x onerror=alert(1)> ə &amp;"
+    code = (
+        f'cat("{text}"); stop("{text}")' if language == "r" else f'print("{text}"); {{}}["{text}"]'
+    )
+    box = Box(warm, 1, language).write(code)
+    assert box.run().count(text) >= 2
+    assert box.result.locator("img").count() == 0
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_check_tells_right_from_the_usual_mistake_and_the_rest(warm, language):
+    box, feedback = Box(warm, ".starter", language), warm.locator("#exercise-share .feedback")
+    head = "share <- function(labels) " if language == "r" else "def share(labels): return "
+    box.run()
+    expect(feedback).to_contain_text("should give 0.25, but gives no number")
+    for body, words in [
+        ("sum(labels)", "gives 1, and should give 0.25. That is a count."),
+        ("0.25", "gives 0.25, and should give 1."),
+        ("labels / 0", "∞"),
+        ("k", "stops with the error above"),  # the page's variables are not the exercise's
+        ("(", "Your code stops with the error above"),
+        ("sum(labels) / sum(labels * 0 + 1) + 1e-12", "Right. Your code passes all 3 checks."),
+    ]:
+        box.write(head + body).run()
+        expect(feedback).to_contain_text(words)
+        assert ("That is a count" in feedback.text_content()) == (body == "sum(labels)")
+    expect(warm.locator(".pages .progress")).to_have_text("1/3")
+
+
+@pytest.mark.parametrize(
+    ("language", "flood"), [("python", 'while True: print("x", end="")'), ("r", 'repeat cat("x")')]
+)
+def test_an_endless_flood_can_be_stopped_and_the_next_run_works(warm, language, flood):
+    box = Box(warm, 1, language).write(flood).start()
+    box.result.get_by_text("The rest is too long to show").wait_for()
+    box.button("Stop").click()
+    assert box.finished().count("x") == 50_000
+    expect(box.result).to_contain_text("Stopped")
+    expect(box.button("Run")).to_be_focused()
+    assert box.write("1 + 1").run() == said(language, 2)
+
+
+def test_a_failed_download_can_be_retried_and_a_good_one_shows_its_size(cold):
+    cold.host.broken = "marking.js"
+    Box(cold, 1, "python").start()
+    expect(cold.locator(".run-bar").first).to_contain_text("did not load")
+    cold.evaluate("""new MutationObserver(() => window.seen += document.querySelector(".yours")?.innerText)
+        .observe(document.body, {subtree: true, childList: true})""")
+    for language, files in [
+        ("python", ["current.json", "channel.js", "pyodide.asm.mjs", ".wasm", "snippets.zip"]),
+        ("r", ["webr.js", "r-inside.js", "webr-worker.js", "R.js", "R.wasm"]),
+    ]:
+        box = Box(cold, 1, language)
+        for cold.host.broken in files:
+            assert "could not be downloaded" in box.run(), cold.host.broken
+        cold.host.broken = ""
+        assert box.run() == said(language, 11)
+    for name in ("Python", "R"):
+        assert re.search(rf"Loading {name}\s+\d+\.\d of \d\d\.\d MB", cold.evaluate("seen"))
+
+
+def test_work_is_done_by_keyboard_and_survives_a_reload(cold):
+    Box(cold, 1, "r").button("Run").focus()
+    cold.keyboard.press("Tab")
+    cold.keyboard.press("Enter")
+    area = cold.get_by_label("Your R code")
+    expect(area).to_be_focused()
+    cold.keyboard.press("Control+a")
+    cold.keyboard.type("if (TRUE) {\nk <- 5 }\nk")
+    cold.get_by_label("Your answer", exact=True).fill("To <b>compare</b>.")
+    cold.get_by_role("button", name="Compare").click()
+    expect(cold.get_by_text("So that samples")).to_be_visible()
+
+    cold.reload()
+    box = Box(cold, 1, "r")
+    expect(area).to_have_value("if (TRUE) {\n  k <- 5 }\n  k")
+    expect(cold.get_by_label("Your answer", exact=True)).to_have_value("To <b>compare</b>.")
+    assert not any("runtimes" in path for path in cold.host.asked)
+    area.press("Control+Enter")
+    assert box.finished() == "[1] 5"
+    for key in ("Tab", "Tab", "Enter"):  # past Run, to Reset
+        cold.keyboard.press(key)
+    cold.reload()
+    cold.wait_for_load_state("networkidle")
+    assert area.count() == 0
+
+
+def test_shared_files_and_modules_reach_the_browser(cold):
+    cold.goto("files/")
+    assert Box(cold, 0, "python").run() == "10"
+
+
+# Presses every Run and Check of one language, each exercise with its own worked solution.
+PRESS_ALL = """async (order) => {
+    const outcomes = [];
+    const until = async (test) => { while (!test()) await new Promise((go) => setTimeout(go, 10)) };
+    for (const owner of document.querySelectorAll(".block, .starter")) {
+        const box = owner.querySelectorAll(".highlight:has(.run-bar)")[order];
+        const form = owner.closest("form");
+        if (!box?.querySelector(".run")) continue;
+        if (form) {
+            // The other language's turn, and its typing, would clear the feedback.
+            await navigator.locks.request(form.id, async () => {
+                box.querySelector(".edit").click();
+                await until(() => box.querySelector("textarea"));
+                const solution = form.querySelectorAll(".solution .highlight code")[order];
+                box.querySelector("textarea").value = solution.textContent;
+                box.querySelector(".run").click();
+                await until(() => box.querySelector(".run[aria-disabled=true]"));
+                await until(() => box.querySelector(".run[aria-disabled=false]"));
+                outcomes.push([form.querySelector(".feedback strong")?.textContent, "Right. "]);
+            });
+            continue;
+        }
+        box.querySelector(".run").click();
+        await until(() => box.nextElementSibling?.dataset.state == "done");
+        const text = (elements) => [...elements].map((pre) => pre.textContent).join("\\n");
+        const published = box.parentElement.querySelectorAll("pre.output:not(.expected)");
+        outcomes.push([text(box.nextElementSibling.querySelectorAll("pre")), text(published)]);
+    }
+    return outcomes;
+}"""
+
+
+def comparable(text):
+    """R 4.3 dropped the residuals from a model's summary, and quotes follow the locale."""
+    text = re.sub(r"Deviance Residuals: *\n.*\n.*\n", "", text)
+    return re.sub("[‘’]", "'", text).split()
+
+
+@pytest.fixture(scope="module")
+def student(browser, lesson):
+    with reader(browser, lesson) as page:
+        yield page
+
+
+@pytest.mark.parametrize("address", PAGES)
+def test_every_block_that_offers_run_prints_what_the_build_did(student, address):
+    student.goto(address)
+    outcomes = student.evaluate(f"Promise.all([0, 1].map({PRESS_ALL})).then((both) => both.flat())")
+    assert len(outcomes) == student.locator(".run-bar .run").count()
+    assert outcomes or not address.startswith(("lesson/", "related/", "notebooks/"))
+    for ours, published in outcomes:
+        assert comparable(ours) == comparable(published)
+    for note in student.locator(".run-bar:not(:has(button))").all_text_contents():
+        assert re.match("Needs (matplotlib|scipy),", note)
