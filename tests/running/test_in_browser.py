@@ -115,7 +115,8 @@ WATCH = """(box) => {
     const began = (changes) => changes.some((c) => c.oldValue == "false" || c.addedNodes[0]?.data);
     new MutationObserver((changes) => (seen.press ||= began(changes))).observe(
         box.querySelector(".run-bar"),
-        {subtree: true, childList: true, attributeFilter: ["aria-disabled"], attributeOldValue: true},
+        {subtree: true, childList: true, attributeOldValue: true,
+         attributeFilter: ["aria-disabled"]},
     );
     return seen;
 }"""
@@ -229,8 +230,9 @@ def test_a_failed_download_can_be_retried_and_a_good_one_shows_its_size(cold):
     cold.host.broken = "marking.js"
     Box(cold, 1, "python").start()
     expect(cold.locator(".run-bar").first).to_contain_text("did not load")
-    cold.evaluate("""new MutationObserver(() => window.seen += document.querySelector(".yours")?.innerText)
-        .observe(document.body, {subtree: true, childList: true})""")
+    cold.evaluate("""new MutationObserver(() => {
+            for (const panel of document.querySelectorAll(".yours")) window.seen += panel.innerText;
+        }).observe(document.body, {subtree: true, childList: true})""")
     for language, files in [
         ("python", ["current.json", "channel.js", "pyodide.asm.mjs", ".wasm", "snippets.zip"]),
         ("r", ["webr.js", "r-inside.js", "webr-worker.js", "R.js", "R.wasm"]),

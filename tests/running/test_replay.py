@@ -43,6 +43,10 @@ def hidden(*blocks):
         ),
         ([" import os, re\nos.chdir('x')", "1"], "import os\nos.chdir('x')"),
         ([" open('k.txt', 'w').write('1')", "open('k.txt')"], "open('k.txt', 'w').write('1')"),
+        (
+            ["rng = R()", " def draw(r): return r.next()\nx = draw(rng)", "rng"],
+            "def draw(r):\n    return r.next()\nx = draw(rng)",
+        ),
         (["import math", " math.sqrt(2)", "math.pi"], ""),
         (
             ["log = []", " def note(): log.append(1)\nnote()", "log"],

@@ -6,6 +6,7 @@ fail without matplotlib, and would publish more of them than a reader needs.
 
 import ast
 import re
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -83,19 +84,45 @@ def _spread(
 
 def _needed(possible: list[tuple[Statement, bool]], modules: set[str]) -> set[Statement]:
     """The shown statements, and each hidden one that a later of these depends on."""
+    touched = _touched([statement for statement, _ in possible], modules)
     always: set[str] = set()  # a function may be called after any statement
     while True:
         kept: set[Statement] = set()
         names: set[str] = set()
         files: set[str] = set()
         for statement, is_shown in reversed(possible):
-            touched = statement.binds | ((statement.changes | statement.may_change) - modules)
             is_check = isinstance(statement.node, ast.Assert)
-            matters = touched & (names | always) or statement.texts & files or statement.is_setting
-            if is_shown or (kept and matters and not is_check):
+            matters = touched[statement] & (names | always) or statement.texts & files
+            if is_shown or (kept and (matters or statement.is_setting) and not is_check):
                 kept.add(statement)
                 names = (names - statement.replaces) | statement.reads
                 files |= {text for text in statement.texts if re.search(r"\w\.[a-z]\w*$", text)}
         if (later := {name for s in kept for name in s.reads_later}) <= always:
             return kept
         always |= later
+
+
+def _touched(body: list[Statement], modules: set[str]) -> dict[Statement, set[str]]:
+    """The names whose values each statement may alter, through aliases and functions too."""
+    same: defaultdict[str, set[str]] = defaultdict(set)
+    functions: defaultdict[str, list[Statement]] = defaultdict(list)
+    touched = {}
+    for statement in body:
+        if aliases := statement.aliases - modules:
+            group = aliases.union(*(same[name] for name in aliases))
+            same.update(dict.fromkeys(group, group))
+        changed = statement.changes | statement.may_change
+        if not isinstance(statement.node, ast.FunctionDef):
+            called, seen = list(statement.reads), set(statement.reads)
+            while called:
+                for function in functions.get(called.pop(), ()):
+                    changed |= function.changes_later
+                    called += function.reads_later - seen
+                    seen |= function.reads_later
+            changed |= seen - functions.keys() if "*" in changed else set()
+        if statement.reads_later or statement.changes_later:
+            for name in statement.binds:
+                functions[name].append(statement)
+        changed -= modules
+        touched[statement] = statement.binds.union(changed, *(same[name] for name in changed))
+    return touched

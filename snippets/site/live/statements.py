@@ -19,6 +19,9 @@ class Statement:
     binds: set[str] = field(default_factory=set)
     changes: set[str] = field(default_factory=set)  # xs[0] = 1, or xs.append(1)
     may_change: set[str] = field(default_factory=set)  # x = rng.random(), or shuffle(xs)
+    changes_later: set[str] = field(default_factory=set)  # "*" stands for its arguments
+    aliases: set[str] = field(default_factory=set)  # x = y, or a view such as x = y[:2]
+    globals: set[str] = field(default_factory=set)
     imports: set[str] = field(default_factory=set)
     texts: set[str] = field(default_factory=set)  # any of which may name a file
     is_setting: bool = False
@@ -64,6 +67,10 @@ def _visit(node: ast.AST, found: Statement) -> None:
             found.changes.add(name)
         case ast.Name(name) | ast.arg(name) | ast.ClassDef(name):
             found.binds.add(name)
+        case ast.Assign(targets, value) if _owner(value):
+            found.aliases |= _owner(value).union(*map(_owner, targets))
+        case ast.Global(declared):
+            found.globals.update(declared)
         case ast.Constant(str(text)):
             found.texts.add(text)
         case ast.Import(names):
@@ -94,15 +101,18 @@ def _visit_scope(node: ast.AST, found: Statement) -> None:
     inner = Statement(found.node)
     for child in ast.iter_child_nodes(node):
         _visit(child, inner)
-    outer = (inner.reads | inner.reads_later) - inner.binds
+    local = inner.binds - inner.globals
+    outer = (inner.reads | inner.reads_later) - local
+    changed = inner.changes | inner.may_change | inner.changes_later | inner.globals
     # These are evaluated outside, as in `lambda k=k: k` and `[x for x in x]`.
     if isinstance(node, _SCOPES):
         found.reads_later |= outer
+        found.changes_later |= {"*" if name in local else name for name in changed}
         outside = [*node.args.defaults, *filter(None, node.args.kw_defaults)]
         found.binds |= set() if isinstance(node, ast.Lambda) else {node.name}
     else:
         assert isinstance(node, _COMPREHENSIONS)
-        found.may_change |= inner.may_change - inner.binds
+        found.may_change |= changed - local
         outside = [node.generators[0].iter]
     for expression in outside:
         _visit(expression, found)
