@@ -46,6 +46,7 @@
   // webR reports a crash only as a promise that nobody awaits.
   addEventListener("unhandledrejection", (event) => {
     event.preventDefault();
-    postMessage({ kind: "failure", cause: "crash", detail: String(event.reason?.message ?? event.reason).slice(0, 200) });
+    const cause = event.reason?.name === "NetworkError" ? "download" : "crash";
+    postMessage({ kind: "failure", cause, detail: String(event.reason?.message ?? event.reason).slice(0, 200) });
   });
 }
