@@ -65,6 +65,7 @@ nav:
   - cite.md
   - Manual:
       - manual/authoring.md
+      - manual/running.md
       - manual/publishing.md
       - manual/your-own-corpus.md
       - manual/architecture.md

@@ -169,16 +169,21 @@ def test_code_after_a_plot_or_an_expected_error_still_runs(warm):
 
 
 def test_r_draws_and_adds_to_an_earlier_plot(warm):
-    ink = """(canvas) => canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height)
-        .data.filter((channel) => channel < 128).length"""
+    ink = """async (image) => {
+        await image.decode();
+        const size = [image.naturalWidth, image.naturalHeight];
+        const canvas = new OffscreenCanvas(...size).getContext("2d");
+        canvas.drawImage(image, 0, 0);
+        return canvas.getImageData(0, 0, ...size).data.filter((channel) => channel < 128).length;
+    }"""
     plot = Box(warm, 3, "r")
     plot.run()
-    points = plot.result.locator("canvas").evaluate(ink)
+    points = plot.result.locator("img").evaluate(ink)
     later = Box(warm, 6, "r")
     later.run()
-    assert later.result.locator("canvas").count() == 0
+    assert later.result.locator("img").count() == 0
     later.write("lines(heights)").run()
-    assert 0 < points < later.result.locator("canvas").evaluate(ink) < 200_000
+    assert 0 < points < later.result.locator("img").evaluate(ink) < 200_000
     assert "at most 50 plots" in later.write("repeat plot.new()").run()
 
 
@@ -226,6 +231,17 @@ def test_an_endless_flood_can_be_stopped_and_the_next_run_works(warm, language, 
     assert box.write("1 + 1").run() == said(language, 2)
 
 
+def test_stop_ends_rs_own_worker_too(warm):
+    warm.evaluate(
+        "void (new BroadcastChannel('pulse').onmessage = () => (window.last = Date.now()))"
+    )
+    pulse = "(self.pulse ??= new BroadcastChannel('pulse')).postMessage(1), 0"
+    box = Box(warm, 1, "r").write(f'repeat {{ sum(runif(1e5)); webr::eval_js("{pulse}") }}').start()
+    warm.wait_for_function("window.last")
+    box.button("Stop").click()
+    warm.wait_for_function("Date.now() - window.last > 1500", timeout=30_000)
+
+
 def test_a_failed_download_can_be_retried_and_a_good_one_shows_its_size(cold):
     cold.host.broken = "marking.js"
     Box(cold, 1, "python").start()
@@ -267,6 +283,9 @@ def test_work_is_done_by_keyboard_and_survives_a_reload(cold):
     assert box.finished() == "[1] 5"
     for key in ("Tab", "Tab", "Enter"):  # past Run, to Reset
         cold.keyboard.press(key)
+    box.button("Undo").click()
+    expect(area).to_have_value(re.compile("k <- 5"))
+    box.button("Reset").click()
     cold.reload()
     cold.wait_for_load_state("networkidle")
     assert area.count() == 0

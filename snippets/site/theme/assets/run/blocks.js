@@ -26,6 +26,8 @@ class Block {
   #isRunning = false;
   /** Whether the code changed while it ran. */
   #hasChanged = false;
+  /** The edit that Reset took away, until she edits again. @type {string | undefined} */
+  #discarded;
 
   /** @param {Place} place */
   constructor(place) {
@@ -40,20 +42,23 @@ class Block {
     });
     const button = (/** @type {string} */ name) => element("button", { type: "button", className: `button ${name.toLowerCase()}`, textContent: name });
     const [run, edit] = place.bar.querySelectorAll("button");
-    this.buttons = { run, edit, stop: button("Stop"), reset: button("Reset") };
+    this.buttons = { run, edit, stop: button("Stop"), reset: button("Reset"), undo: button("Undo") };
     this.buttons.stop.onclick = () => this.runtime.stop();
     this.buttons.reset.onclick = () => this.reset();
-    place.note.before(this.buttons.reset, this.buttons.stop);
+    this.buttons.undo.onclick = () => this.edit(this.#discarded);
+    place.note.before(this.buttons.reset, this.buttons.undo, this.buttons.stop);
     this.#showButtons();
   }
 
-  edit() {
-    this.editor.edit();
+  /** @param {string} [code] */
+  edit(code) {
+    this.editor.edit(code);
     this.#showButtons();
   }
 
   reset() {
     if (this.#isRunning) this.runtime.stop();
+    this.#discarded = this.editor.isEdited ? this.editor.code : undefined;
     this.editor.reset();
     this.result.remove();
     this.#outdate();
@@ -127,10 +132,11 @@ class Block {
   }
 
   #showButtons() {
-    const { run, edit, stop, reset } = this.buttons;
+    const { run, edit, stop, reset, undo } = this.buttons;
     // Run keeps its place and the focus, so a second press can never land on Stop.
     run.ariaDisabled = String(this.#isRunning);
     stop.hidden = !this.#isRunning;
+    undo.hidden = this.#discarded === undefined || this.editor.isOpen || this.#isRunning;
     edit.hidden = this.editor.isOpen;
     reset.hidden = !this.editor.isOpen && !this.place.box.nextElementSibling?.matches(".yours");
   }

@@ -36,8 +36,11 @@ export class Editor {
     return this.code !== this.published;
   }
 
-  edit() {
-    (this.#area ?? this.#open(this.published)).focus();
+  /** @param {string} [code] What to start from, if not the published code. */
+  edit(code) {
+    const area = this.#area ?? this.#open(code ?? this.published);
+    if (code !== undefined) area.dispatchEvent(new Event("input"));
+    area.focus();
   }
 
   reset() {

@@ -37,9 +37,11 @@ export class Result {
       onBegin: () => this.#say("running", "Running…"),
       onText: (text, isWarning) => this.#write(text, isWarning ? "warning" : ""),
       onPlot: (image) => {
-        const canvas = element("canvas", { width: image.width, height: image.height, role: "img", ariaLabel: "Your plot" });
+        // A shrunken canvas loses thin strokes, minus signs among them. An image does not.
+        const size = { width: image.width, height: image.height };
+        const canvas = element("canvas", size);
         canvas.getContext("2d")?.putImageData(image, 0, 0);
-        this.#body.append(canvas);
+        this.#body.append(element("img", { ...size, alt: "Your plot", src: canvas.toDataURL() }));
       },
     };
   }
