@@ -11,6 +11,7 @@ import pytest
 import rispy
 import yaml
 
+from snippets.site.runtimes import cache
 from tests.building import LESSON_PAGES, PAGES, RELATED_PAGES, ROOT, SITE_URL, Project
 from tests.reference_values import K, N
 
@@ -93,14 +94,14 @@ def test_the_explorers_are_small_and_load_only_where_used(lesson):
     scripts = [*lesson.site.glob("explorers/*.js"), lesson.site / "assets/exercises.js"]
     assert sum(len(gzip.compress(path.read_bytes())) for path in scripts) < 20_000
     with_module = [page for page in PAGES if 'type="module"' in lesson.html(page)]
-    assert with_module == [
-        f"lesson/{p}/" for p in ("arg-max", "concavity", "likelihood", "model-limits", "regression")
-    ]
+    explored = ("arg-max", "concavity", "likelihood", "model-limits", "regression")
+    assert with_module == [*(f"lesson/{page}/" for page in explored), "your-data/"]
 
 
 def test_builds_in_different_folders_are_identical(lesson, tmp_path):
     again = Project.lesson(tmp_path / "elsewhere")
-    again.build(SITE_URL=SITE_URL, XDG_CACHE_HOME=tmp_path / "cache", TZ="Asia/Tokyo")
+    caches = {"XDG_CACHE_HOME": tmp_path / "cache", "SNIPPETS_RUNTIMES": cache.folder().parent}
+    again.build(SITE_URL=SITE_URL, TZ="Asia/Tokyo", **caches)
     first, second = lesson.contents(), again.contents()
     assert [name for name in first | second if first.get(name) != second.get(name)] == []
 

@@ -116,9 +116,7 @@ def _code_cell(block: Block, results: Mapping[Entry, Result], number: int) -> li
     outputs += [{"output_type": "stream", "name": "stderr", "text": text} for text in expected]
     if block.embed:
         literals = results[block.embed].text
-        source = (
-            f"# These values come from the site, so its library is not needed.\n{literals}"
-        )
+        source = f"# These values come from the site, so its library is not needed.\n{literals}"
         outputs = []
     tags = list(dict.fromkeys([*block.tags, *["raises-exception"] * bool(block.options["expect"])]))
     cell = {"cell_type": "code", "execution_count": number, "source": source, "outputs": outputs}
