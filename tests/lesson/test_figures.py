@@ -248,7 +248,7 @@ def test_the_contours_and_the_climb(lesson):
         [level] = [h for h in levels if passes_near(h, ring.across[shows], ring.down[shows], 0.5)]
         drawn.add(level)
     assert drawn == set(levels)
-    places = dict(panel.notes)
+    places = {text.strip(): place for text, place in panel.notes}
     for level in levels[1:]:
         assert passes_near(level, *places[shown(level, "")], 5)
 
