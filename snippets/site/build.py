@@ -66,6 +66,7 @@ class Build:
 
         settings.apply(config)
         patches.quicken_theme(config)
+        patches.quicken_jupyter()
         self._layout = Layout(config.markdown_extensions, config.mdx_configs)
         self._syntax = Syntax(self._convert_elsewhere)
         extensions: list[Any] = config.markdown_extensions

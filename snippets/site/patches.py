@@ -1,6 +1,8 @@
 """Every patch of MkDocs, and every call to what it does not make public."""
 
 import logging
+import os
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, cast
@@ -42,6 +44,14 @@ def quicken_theme(config: MkDocsConfig) -> None:
         return cast(Environment, env)
 
     config.theme.get_env = environment  # type: ignore[method-assign]
+
+
+def quicken_jupyter() -> None:
+    """On import, mkdocs-jupyter would start all of nbconvert's exporters, and load a web server."""
+    os.environ.setdefault("NBCONVERT_DISABLE_CONFIG_EXPORTERS", "1")
+    modules: dict[str, Any] = sys.modules
+    for optional in ("jupytext.sync_contentsmanager", "jupytext.async_contentsmanager"):
+        modules.setdefault(optional, None)
 
 
 def count_warnings_with(counter: CountHandler) -> None:
