@@ -9,7 +9,8 @@ import hashlib
 import io
 from base64 import urlsafe_b64encode
 from importlib.metadata import distribution
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from snippets._zip import zipped
 
 _METADATA = frozenset({"METADATA", "WHEEL", "entry_points.txt", "licenses"})
 
@@ -26,11 +27,7 @@ def installed_wheel(package: dict[str, bytes]) -> tuple[str, bytes]:
     record, record_name = io.StringIO(), f"{stem}.dist-info/RECORD"
     rows = [(name, _checksum(content), len(content)) for name, content in files.items()]
     csv.writer(record).writerows([*rows, (record_name, "", "")])
-    wheel = io.BytesIO()
-    with ZipFile(wheel, "w") as archive:
-        for name, content in (files | {record_name: record.getvalue().encode()}).items():
-            archive.writestr(ZipInfo(name), content, ZIP_DEFLATED)
-    return f"{stem}-py3-none-any.whl", wheel.getvalue()
+    return f"{stem}-py3-none-any.whl", zipped(files | {record_name: record.getvalue().encode()})
 
 
 def _checksum(content: bytes) -> str:

@@ -1,14 +1,14 @@
 """Keeping a version of the site for good, and publishing those that were kept."""
 
-import io
 import logging
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+from zipfile import ZipFile
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 
 from snippets._atomic import write_atomically, write_once
+from snippets._zip import zipped
 from snippets.site import citing, guard
 from snippets.site.citation import cff, edition
 from snippets.site.finished import FinishedSite
@@ -37,7 +37,8 @@ def publish(site: FinishedSite) -> None:
         if not notice.exists():
             _unpack(kept, target)
         notice.write_text(_notice(kept, site), "utf-8")
-    if site.config.site_url and all(e.version != release.version for e in release.editions):
+    is_for_readers = release.root and str(site.config.dev_addr) not in release.root
+    if is_for_readers and all(e.version != release.version for e in release.editions):
         log.info("This version is not kept. Run `snippets release` before readers cite it.")
 
 
@@ -74,7 +75,7 @@ def keep(config_file: Path) -> Path:
         raise taken
     with fresh_build(config_file, SNIPPETS_EDITION="true") as site:
         _listed(site)
-        content = _zipped(site)
+        content = zipped(_own_files(site))
     path.parent.mkdir(exist_ok=True)
     try:
         write_once(path, content)
@@ -115,12 +116,6 @@ def _listed(site: Path) -> dict[str, str]:
     return edition.read_list((site / edition.LIST).read_bytes())
 
 
-def _zipped(site: Path) -> bytes:
-    """With no dates or permissions in it, so that the same site gives the same bytes."""
-    content = io.BytesIO()
-    with ZipFile(content, "w") as archive:
-        for path in sorted(site.rglob("*")):
-            name = path.relative_to(site)
-            if path.is_file() and name.parts[0] not in _SHARED:
-                archive.writestr(ZipInfo(name.as_posix()), path.read_bytes(), ZIP_DEFLATED, 9)
-    return content.getvalue()
+def _own_files(site: Path) -> dict[str, bytes]:
+    names = (path.relative_to(site) for path in sorted(site.rglob("*")) if path.is_file())
+    return {n.as_posix(): (site / n).read_bytes() for n in names if n.parts[0] not in _SHARED}

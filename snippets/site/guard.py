@@ -63,6 +63,9 @@ def _read(html: str) -> tuple[list[str], list[str], str]:
     """A page's anchors, those of them that it offers as links, and its prose."""
     root = parse(html)
     anchors, linked = (list(map(str, root.xpath(f"{tags}/@id"))) for tags in (".//*", _LINKED))
+    # Drawings and outputs vary with the libraries, and with whether R is installed.
+    for element in root.xpath(".//svg | .//pre"):
+        element.drop_tree()
     return anchors, linked, " ".join(element.text_content() for element in root.xpath(_PROSE))
 
 
