@@ -10,5 +10,7 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
     content = io.BytesIO()
     with ZipFile(content, "w") as archive:
         for name, data in files.items():
-            archive.writestr(ZipInfo(name), data, ZIP_DEFLATED)
+            entry = ZipInfo(name)
+            entry.external_attr = 0o644 << 16  # or only its owner could read it once unzipped
+            archive.writestr(entry, data, ZIP_DEFLATED)
     return content.getvalue()
