@@ -71,10 +71,11 @@ def main() -> None:
                 sizes.clear()
                 context.route(lambda url: url.startswith("http"), answer)
                 page = context.new_page()
-                page.goto(ORIGIN + address, wait_until="networkidle")
+                page.goto(ORIGIN + address)
+                page.wait_for_load_state("networkidle")
                 line = f"/{address:34}{sum(sizes) / 1000:5.0f} kB"
                 page.keyboard.press("End")
-                page.wait_for_function("window.component$")
+                page.wait_for_function("'component$' in window")
                 page.wait_for_timeout(300)
                 line += f"{sum(sizes) / 1000:5.0f} kB read"
                 context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": 4})

@@ -34,7 +34,7 @@ def test_the_tab_key_reaches_every_control_and_always_shows(visit, path):
     is_backwards = path not in PAGES[::2]
     page = visit(path, 360 if path in PAGES[::3] else 1280, reduced_motion="reduce")
     page.mouse.move(1, 1)
-    page.wait_for_function("window.component$")
+    page.wait_for_function("'component$' in window")
     page.evaluate(WATCH_FOCUS)
     for _ in range(page.evaluate("unreached.size") + 50):
         page.keyboard.press("Shift+Tab" if is_backwards else "Tab")
@@ -56,7 +56,7 @@ def test_no_single_key_leaves_the_page_or_opens_the_search(visit, origin):
     page = visit("lesson/arg-max/")
     check = page.locator("#exercise-estimate").get_by_role("button", name="Check")
     check.click()
-    page.wait_for_function("window.component$")
+    page.wait_for_function("'component$' in window")
     page.keyboard.type(".135,npfs/", delay=20)
     page.wait_for_load_state("networkidle")
     assert page.url == origin + "lesson/arg-max/"

@@ -1,5 +1,7 @@
 """Every page can be read: light and dark, on a phone, by keyboard, on paper, with no scripts."""
 
+import gzip
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
@@ -95,6 +97,19 @@ def test_materials_script_waits_for_the_reader_and_moves_nothing(visit, width):
     assert page.evaluate("shifts") == []
     page.locator(".md-code__button").first.click()
     assert "estimate = k / n" in page.evaluate("navigator.clipboard.readText()")
+
+
+def test_every_page_is_under_130_kb_even_when_read_to_its_end(visit, origin, lesson):
+    page, weights = visit(""), {}
+    for path in PAGES:
+        page.goto(origin + path)
+        page.keyboard.press("End")
+        page.wait_for_function("'component$' in window")
+        loaded = page.evaluate("performance.getEntriesByType('resource').map(file => file.name)")
+        names = {path + "index.html", *(url.removeprefix(origin) for url in loaded)}
+        assert any("bundle" in name for name in names)
+        weights[path] = sum(len(gzip.compress((lesson.site / n).read_bytes(), 6)) for n in names)
+    assert {path: weight for path, weight in weights.items() if weight >= 130_000} == {}
 
 
 @pytest.mark.parametrize("path", LESSON_PAGES)

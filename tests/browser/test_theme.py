@@ -72,7 +72,7 @@ def test_wide_things_fit_on_paper_and_the_text_keeps_its_size(visit, sampler, wi
 def test_a_logo_a_repository_and_social_links_show_with_no_outside_request(visit, sampler):
     page = visit(sampler + "index.html", 360)
     page.mouse.move(1, 1)
-    page.wait_for_function("window.component$")
+    page.wait_for_function("'component$' in window")
     assert page.locator(".md-header img").evaluate("logo => logo.naturalWidth") > 0
     repository = page.get_by_role("link", name="Go to repository")
     expect(repository).to_have_attribute("href", "https://github.com/example/course")

@@ -1,5 +1,6 @@
 """matplotlib's SVG, made fit to stand inline: small, reproducible and themed."""
 
+import math
 import re
 from base64 import b64encode
 from html import escape
@@ -23,6 +24,7 @@ _REFERENCE = re.compile(r"(?:^|(?<=url\())#([^)]+)")
 _COLOUR = re.compile(r"(?<=: )#[0-9a-f]{6}")
 _DEFAULT_FONT = re.compile(r"font-family: ([^;]*sans-serif|'DejaVu Sans');? ?")
 _FINER_THAN_A_PIXEL = re.compile(r"(?<=\.\d\d)\d+")
+_EIGHT_CURVES = re.compile(r'<path d="(M(?: [-\d.]+){2}(?: C(?: [-\d.]+){6}){8}) z\s*"')
 
 
 def is_matplotlibs(svg: str) -> bool:
@@ -62,6 +64,7 @@ def inline(svg: str, prefix: str, alt: str) -> str:
         return f' {name.removeprefix("xlink:")}="{value}"' if value else ""
 
     body = re.sub(r"\n *(?=<)", "", _ATTRIBUTE.sub(tidy, body))
+    body = _EIGHT_CURVES.sub(_as_circle, body)
     # Tick labels follow the site's notation: 0, .25 and 1.0.
     body = re.sub(r">0\.0+(?=</text>)", ">0", body)
     body = re.sub(r">(−?)0(?=\.\d+</text>)", r">\1", body)
@@ -70,6 +73,16 @@ def inline(svg: str, prefix: str, alt: str) -> str:
     label = alt or escape(_describe(body), quote=False).replace('"', "&quot;")
     view = (size[0] if size else "") + (' style="fill: #000; background: #fff"' * keeps_paper)
     return f'<svg class="plot" {view} role="img" aria-label="{label}">{body.strip()}'
+
+
+def _as_circle(found: re.Match[str]) -> str:
+    """matplotlib spells out each dot of a scatter plot, at many times the weight of a circle."""
+    numbers = [float(number) for number in re.findall(r"[-\d.]+", found[1])]
+    points = list(zip(numbers[0::6], numbers[1::6], strict=True))[:8]
+    x, y = (sum(axis) / 8 for axis in zip(*points, strict=True))
+    radii = [math.dist(point, (x, y)) for point in points]
+    is_circle = max(radii) - min(radii) < 0.03
+    return f'<circle cx="{x:.2f}" cy="{y:.2f}" r="{sum(radii) / 8:.2f}"' if is_circle else found[0]
 
 
 def _needs_white_paper(body: str) -> bool:

@@ -54,7 +54,7 @@ function watchOverflow(within) {
     for (const move of ["pointermove", "pointerdown", "keydown", "focusin", "scroll"]) {
       addEventListener(move, start, { signal: waiting.signal, capture: true });
     }
-    if (location.hash || all("article :is(.annotate, .mermaid, table:not([class]))").length) start();
+    if (scrollY || location.hash || all("article :is(.annotate, .mermaid, table:not([class]))").length) start();
   });
   // These are Material's shortcuts to the next and previous page, which it hears on the window.
   document.addEventListener("keydown", (event) => ["n", "p", ".", ","].includes(event.key) && event.stopPropagation());
