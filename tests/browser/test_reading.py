@@ -55,9 +55,8 @@ def test_the_choice_of_language_holds_in_folded_notes_and_across_pages(
 ):
     page = visit("lesson/likelihood/")
     held = []
-    page.route(
-        "**/bundle.*", lambda route: held.append(route) if is_material_late else route.fallback()
-    )
+    if is_material_late:
+        page.route("**/bundle.*", lambda route: held.append(route), times=1)
     with page.expect_request("**/bundle.*"):
         page.locator(".tabbed-set > input").first.focus()
     if not is_material_late:

@@ -6,7 +6,6 @@ import string
 from contextlib import suppress
 from importlib.metadata import distribution, version
 from pathlib import Path
-from typing import Any
 from unicodedata import lookup, name
 
 from platformdirs import user_cache_path
@@ -45,24 +44,14 @@ def _italic(letter: str) -> str:
 def _cut(text: str) -> bytes:
     from fontTools import subset
 
-    options = subset.Options(
-        flavor="woff2", hinting=False, layout_features=["ssty", "dtls", "flac"]
-    )
+    # The shapes for scripts double the font, and Chromium ignores them. Firefox's primes need them.
+    features = ["dtls", "flac", *(["ssty"] if set(text) & set("′″‴⁗‵‶‷") else [])]
+    options = subset.Options(flavor="woff2", hinting=False, layout_features=features)
     options.name_IDs += [13, 14]  # the licence
     font = subset.load_font(str(distribution("ziamath").locate_file(_FONT)), options)
-    _share_script_shapes(font["GSUB"].table)
     cutter = subset.Subsetter(options)
     # A browser draws an accent from the combining form of its character.
     cutter.populate(text=text + "\u0302\u0303\u0304\u0305")
     cutter.subset(font)
     subset.save_font(font, output := io.BytesIO(), options)
     return output.getvalue()
-
-
-def _share_script_shapes(substitutions: Any) -> None:
-    """Give scripts of scripts the shapes of scripts, which spares a quarter of the font."""
-    features = substitutions.FeatureList.FeatureRecord
-    for index in {i for f in features if f.FeatureTag == "ssty" for i in f.Feature.LookupListIndex}:
-        for table in substitutions.LookupList.Lookup[index].SubTable:
-            for shapes in getattr(table, "alternates", {}).values():
-                shapes[1:] = shapes[:1]
