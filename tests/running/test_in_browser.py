@@ -299,7 +299,9 @@ def test_shared_files_and_modules_reach_the_browser(cold):
 # Presses every Run and Check of one language, each exercise with its own worked solution.
 PRESS_ALL = """async (order) => {
     const outcomes = [];
-    const until = async (test) => { while (!test()) await new Promise((go) => setTimeout(go, 10)) };
+    const until = async (test, end = Date.now() + 120000) => {
+        while (!test()) await new Promise((go, stop) => setTimeout(Date.now() < end ? go : stop, 9));
+    };
     for (const owner of document.querySelectorAll(".block, .starter")) {
         const box = owner.querySelectorAll(".highlight:has(.run-bar)")[order];
         const form = owner.closest("form");
@@ -311,10 +313,10 @@ PRESS_ALL = """async (order) => {
                 await until(() => box.querySelector("textarea"));
                 const solution = form.querySelectorAll(".solution .highlight code")[order];
                 box.querySelector("textarea").value = solution.textContent;
+                form.querySelector(".feedback").replaceChildren();
                 box.querySelector(".run").click();
-                await until(() => box.querySelector(".run[aria-disabled=true]"));
-                await until(() => box.querySelector(".run[aria-disabled=false]"));
-                outcomes.push([form.querySelector(".feedback strong")?.textContent, "Right. "]);
+                await until(() => form.querySelector(".feedback strong"));
+                outcomes.push([form.querySelector(".feedback strong").textContent, "Right. "]);
             });
             continue;
         }
