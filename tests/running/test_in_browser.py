@@ -300,7 +300,8 @@ def test_shared_files_and_modules_reach_the_browser(cold):
 PRESS_ALL = """async (order) => {
     const outcomes = [];
     const until = async (test, end = Date.now() + 120000) => {
-        while (!test()) await new Promise((go, stop) => setTimeout(Date.now() < end ? go : stop, 9));
+        while (!test())
+            await new Promise((go, stop) => setTimeout(Date.now() < end ? go : stop, 10));
     };
     for (const owner of document.querySelectorAll(".block, .starter")) {
         const box = owner.querySelectorAll(".highlight:has(.run-bar)")[order];

@@ -1,19 +1,22 @@
 """The `snippets` library as one archive, for the browser and for a reader's own machine."""
 
 import io
+import os
+from collections.abc import Hashable
 from functools import lru_cache
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
+from snippets.site.stamps import stamp
+
+OWN_COUNTS = "stored-counts.json"
 _INSTALLED = Path(__file__).parents[2]
-_LEFT_OUT = {"site", "cli", "starter", "scaffold.py", "__pycache__"}
+_LEFT_OUT = {"site", "cli", "starter", "scaffold", "__pycache__"}
 _COUNTS = "corpus/stored.json"
 
 
 def library(project: Path) -> bytes:
     """The library that the project's pages import, with the counts that they see."""
-    from snippets.corpus import store
-
     own = project / "snippets"
     package = own if (own / "__init__.py").is_file() else _INSTALLED
     files = {
@@ -24,9 +27,18 @@ def library(project: Path) -> bytes:
         if path.suffix == ".py" or path.name in ("matplotlibrc", "stored.json")
     }
     files["_console.py"] = (_INSTALLED / "_console.py").read_bytes()
-    if (counts := store.for_course(project)) != store.STORED.read_bytes():
-        files[_COUNTS] = counts
+    source = Path(os.environ.get("SNIPPETS_CORPUS") or project / OWN_COUNTS).expanduser()
+    if source.exists():
+        files[_COUNTS] = _counts(project, source, stamp(str(source)))
     return _archive(tuple(sorted(files.items())))
+
+
+@lru_cache(maxsize=1)
+def _counts(project: Path, *_: Hashable) -> bytes:
+    """Counted again only when the source changes, since a preview asks after every edit."""
+    from snippets.corpus import store  # which would cost every other build an import of numpy
+
+    return store.for_course(project)
 
 
 @lru_cache(maxsize=1)
@@ -36,5 +48,5 @@ def _archive(files: tuple[tuple[str, bytes], ...]) -> bytes:
         for name, data in files:
             entry = ZipInfo(f"snippets/{name}")  # with no date, so that builds repeat
             entry.external_attr = 0o644 << 16
-            archive.writestr(entry, data, ZIP_DEFLATED)
+            archive.writestr(entry, data, ZIP_DEFLATED, compresslevel=1)
     return content.getvalue()

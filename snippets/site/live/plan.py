@@ -5,7 +5,6 @@ from typing import Any
 
 from snippets.site.finished import Code
 from snippets.site.live.replay import Replay, replay
-from snippets.site.live.statements import statements
 from snippets.site.live.supplies import Supplies
 
 
@@ -43,13 +42,10 @@ def plan(blocks: list[Code], supplies: Supplies) -> Plan:
 def files_of(part: Replay, supplies: Supplies) -> set[str]:
     """The project's files that this Python needs."""
     files = supplies.python_files(part.block)
-    try:
-        for statement in statements(part.code):
-            files |= supplies.named_files(part.block, statement.texts)
-            for module in statement.imports:
-                files |= supplies.module_files(module.partition(".")[0], part.block)
-    except SyntaxError:
-        pass  # the block is there to show that error
+    for statement in part.statements:
+        files |= supplies.named_files(part.block, statement.texts)
+        for module in statement.imports:
+            files |= supplies.module_files(module.partition(".")[0], part.block)
     return files
 
 

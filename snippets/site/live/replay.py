@@ -9,6 +9,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from snippets.site.finished import Code
 from snippets.site.live.statements import Statement, statements
@@ -25,9 +26,12 @@ class Replay:
     code: str
     is_whole: bool
     lacks: str
+    statements: list[Statement]
 
 
 def replay(blocks: Sequence[Code], lack: Lack) -> list[Replay]:
+    # Nothing after the last shown block can matter.
+    blocks = blocks[: max((n for n, block in enumerate(blocks, 1) if block.is_shown), default=0)]
     parsed = [_parsed(block) for block in blocks]
     modules = {name for body in parsed for s in body or () if s.is_import for name in s.binds}
     lacks = _spread(blocks, parsed, lack, modules)
@@ -45,13 +49,14 @@ def replay(blocks: Sequence[Code], lack: Lack) -> list[Replay]:
     replays = []
     for block, body, needs in zip(blocks, parsed, lacking, strict=True):
         is_whole = block.is_shown and not needs
-        lines = (ast.unparse(statement.node) for statement in body or () if statement in kept)
-        code = block.python if is_whole else "\n".join(lines)
+        used = [statement for statement in body or () if statement in kept]
+        code = block.python if is_whole else "\n".join(ast.unparse(s.node) for s in used)
         if code or block.is_shown:
-            replays.append(Replay(block, code, is_whole, needs))
+            replays.append(Replay(block, code, is_whole, needs, used))
     return replays
 
 
+@lru_cache(maxsize=2048)
 def _parsed(block: Code) -> list[Statement] | None:
     try:
         return statements(block.python)

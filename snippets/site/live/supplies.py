@@ -10,6 +10,7 @@ from pathlib import Path
 from mkdocs.config.defaults import MkDocsConfig
 
 from snippets.site.finished import Code
+from snippets.site.live.library import OWN_COUNTS
 from snippets.site.live.statements import Statement, statements
 
 # Each of these needs a process, a thread, a socket or a screen.
@@ -60,7 +61,7 @@ class Supplies:
             for path in block.files
             if (file := (self.project / path).resolve()).is_file()
             and not any(map(file.is_relative_to, library))
-            and file not in (corpus, self.project / "stored-counts.json")
+            and file not in (corpus, self.project / OWN_COUNTS)
         }
 
     def named_files(self, block: Code, texts: set[str]) -> set[str]:
