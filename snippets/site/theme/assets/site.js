@@ -23,7 +23,7 @@ function watchOverflow(within) {
     box.classList.toggle("more-right", hidden - box.scrollLeft > 1);
   };
   const sizes = new ResizeObserver((entries) => entries.forEach(mark));
-  for (const box of within.querySelectorAll(".scroll")) {
+  for (const box of within.querySelectorAll(".scroll, .printed code, code:has(.go)")) {
     sizes.observe(box);
     box.addEventListener("scroll", mark);
   }
