@@ -1,12 +1,11 @@
 """The `snippets` library as one archive, for the browser and for a reader's own machine."""
 
-import io
 import os
 from collections.abc import Hashable
 from functools import lru_cache
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
+from snippets._zip import zipped
 from snippets.site.stamps import stamp
 
 OWN_COUNTS = "stored-counts.json"
@@ -43,10 +42,4 @@ def _counts(project: Path, *_: Hashable) -> bytes:
 
 @lru_cache(maxsize=1)
 def _archive(files: tuple[tuple[str, bytes], ...]) -> bytes:
-    content = io.BytesIO()
-    with ZipFile(content, "w") as archive:
-        for name, data in files:
-            entry = ZipInfo(f"snippets/{name}")  # with no date, so that builds repeat
-            entry.external_attr = 0o644 << 16
-            archive.writestr(entry, data, ZIP_DEFLATED, compresslevel=1)
-    return content.getvalue()
+    return zipped({f"snippets/{name}": data for name, data in files})

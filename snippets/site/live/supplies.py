@@ -18,6 +18,7 @@ _IDLE_IN_BROWSER = {
     *("concurrent", "curses", "multiprocessing", "socket", "subprocess", "threading"),
     *("tkinter", "turtle"),
 }
+_INSTALLED = Path(__file__).parents[2]
 _NOT_IN_LIBRARY = {"figures": "matplotlib", "site": "the site's builder", "cli": "click"}
 _BASE_R = {
     *("base", "compiler", "datasets", "graphics", "grDevices", "grid", "methods", "splines"),
@@ -38,6 +39,10 @@ class Supplies:
     def __init__(self, config: MkDocsConfig) -> None:
         self.project = Path(config.config_file_path or "mkdocs.yml").resolve().parent
         self._docs, self._site = Path(config.docs_dir).resolve(), Path(config.site_dir)
+        # The installed library may lie inside the project, in its .venv.
+        installed = f"{_INSTALLED.as_posix()}/"
+        inside = installed.removeprefix(f"{self.project.as_posix()}/")
+        self._library = ("snippets/", installed, inside)
         self._allowed: list[str] = config.plugins["snippets"].config["run_files"]
 
     def address(self, path: str) -> str | None:
@@ -54,15 +59,11 @@ class Supplies:
 
     def python_files(self, block: Code) -> set[str]:
         """The data and modules that a block read. The library brings its own counts."""
-        corpus = Path(os.environ.get("SNIPPETS_CORPUS", "")).expanduser().resolve()
-        library = (self.project / "snippets", Path(__file__).resolve().parents[2])
-        return {
-            path
-            for path in block.files
-            if (file := (self.project / path).resolve()).is_file()
-            and not any(map(file.is_relative_to, library))
-            and file not in (corpus, self.project / OWN_COUNTS)
-        }
+        others = [p for p in block.files if not p.startswith(self._library) and p != OWN_COUNTS]
+        if corpus := os.environ.get("SNIPPETS_CORPUS"):
+            treebank = Path(corpus).expanduser().resolve()
+            others = [path for path in others if (self.project / path).resolve() != treebank]
+        return {path for path in others if (self.project / path).is_file()}
 
     def named_files(self, block: Code, texts: set[str]) -> set[str]:
         names = (text for text in texts if re.fullmatch(r"[^\0\n]{1,200}\.\w+", text))
