@@ -59,6 +59,10 @@ PRESS = f"""([order, place]) => new Promise((resolve) => {{
 }})"""
 
 
+class Host(ThreadingHTTPServer):
+    request_queue_size = 64
+
+
 class Quiet(SimpleHTTPRequestHandler):
     def log_message(self, *_: object) -> None:
         pass
@@ -69,6 +73,7 @@ def visit(browser: Browser, origin: str, address: str) -> Page:
     page = browser.new_page()
     page.route(lambda url: not url.startswith((origin, "blob:")), lambda route: route.abort())
     page.goto(origin + address, wait_until="networkidle")
+    page.wait_for_selector(".run-bar", state="attached")
     return page
 
 
@@ -108,7 +113,7 @@ def main() -> None:
         cache.copy_to(Path(folder, "copy"))
         print(f"Putting the runtimes into a site: {(time.perf_counter() - start) * 1000:.0f} ms")
         handler = partial(Quiet, directory=str(Project.lesson(Path(folder)).build().site))
-        with ThreadingHTTPServer(("127.0.0.1", 0), handler) as host:
+        with Host(("127.0.0.1", 0), handler) as host:
             threading.Thread(target=host.serve_forever, daemon=True).start()
             origin = f"http://127.0.0.1:{host.server_port}/"
             browser = playwright.chromium.launch(executable_path=find_chromium(), args=FLAGS)

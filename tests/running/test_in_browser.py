@@ -1,16 +1,19 @@
 """Run, Stop, Edit, Reset and Check, pressed in Chromium on a plain static host."""
 
 import re
+import shutil
+import subprocess
 import threading
 from contextlib import contextmanager
 from functools import partial
 from http.server import ThreadingHTTPServer
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.conftest import FLAGS, SubPath
-from tests.building import PAGES
+from tests.building import MKDOCS, PAGES, ROOT, environment
 
 LANGUAGES = ["python", "r"]
 
@@ -294,6 +297,22 @@ def test_work_is_done_by_keyboard_and_survives_a_reload(cold):
 def test_shared_files_and_modules_reach_the_browser(cold):
     cold.goto("files/")
     assert Box(cold, 0, "python").run() == "10"
+
+
+def test_a_kept_edition_runs_its_own_code_on_the_sites_runtimes(browser, new_course):
+    project = new_course()
+    shutil.copy(ROOT / "CITATION.cff", project.folder)
+    command = [Path(MKDOCS).with_name("snippets"), "release"]
+    subprocess.run(command, cwd=project.folder, env=environment(), check=True)
+    project.replace("docs/index.md", "start = 10", "start = 20")
+    project.replace("CITATION.cff", "\nversion: ", "\nversion: 99.0.0\n# ")
+    [edition] = (project.build().site / "v").glob("*/assets")
+    assert not edition.with_name("runtimes").exists()
+    with reader(browser, project) as page:
+        page.goto(f"v/{edition.parent.name}/")
+        assert Box(page, 1, "python").run() == "11"
+        shutil.rmtree(project.site / "runtimes")
+        assert "no longer carries R" in Box(page, 1, "r").run()
 
 
 # Presses every Run and Check of one language, each exercise with its own worked solution.
