@@ -5,6 +5,7 @@ import threading
 import traceback
 from collections.abc import Callable
 from html import escape
+from logging.handlers import BufferingHandler
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +31,7 @@ class Preview:
     _build: Build
 
     def __init__(self, pool: Pool) -> None:
-        self._pool = pool
+        self._pool, pool.expects_edits = pool, True
         self._sources: Stamps = {}
         self._inputs: list[Stamps] = []
         self._is_built = self._shows_error = self._is_overtaken = False
@@ -78,6 +79,9 @@ class Preview:
 
     def _rebuild(self, full_build: Callable[[], None]) -> None:
         """Never raises: the server would then leave every request hanging."""
+        logged = BufferingHandler(capacity=100)
+        logged.setLevel(logging.ERROR)
+        logging.getLogger("mkdocs.config").addHandler(logged)
         try:
             build = self._build
             edited = changed(self._sources)
@@ -93,9 +97,12 @@ class Preview:
             else:
                 full_build()
         except MkDocsException as error:
-            self._show(str(error.__context__ or error))
+            causes = "\n".join(record.getMessage() for record in logged.buffer)
+            self._show(f"mkdocs.yml: {causes}" if causes else str(error.__context__ or error))
         except Exception as error:
             self._show("".join(traceback.format_exception_only(error)))
+        finally:
+            logging.getLogger("mkdocs.config").removeHandler(logged)
 
     def _refresh(self, stale: list[Draft]) -> None:
         build = self._build

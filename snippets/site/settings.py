@@ -27,6 +27,10 @@ def apply(config: MkDocsConfig) -> None:
     for check in ("not_found", "unrecognized_links", "absolute_links", "anchors"):
         config.validation.links[check] = logging.DEBUG
     config.validation.nav["not_found"] = logging.DEBUG
+    # The build typesets math itself.
+    config.markdown_extensions = [
+        e for e in config.markdown_extensions if e != "pymdownx.arithmatex"
+    ]
     needed = {"pymdownx.superfences": "preserve_tabs", "pymdownx.tabbed": "alternate_style"}
     for extension, option in needed.items():
         config.markdown_extensions += [extension] * (extension not in config.markdown_extensions)

@@ -121,6 +121,13 @@ def test_our_syntax_is_never_published_raw_and_never_run_where_it_is_quoted(tmp_
         assert quoted == len(places) - live
 
 
+def test_other_extensions_take_neither_our_math_nor_our_code(tmp_path):
+    page = block("print(len('{++a++}'))") + "\n$x = \\val{1}$ {++b++}"
+    project = Project.of(tmp_path, {"index.md": page})
+    project.replace("mkdocs.yml", "  - smarty", "  - pymdownx.arithmatex\n  - pymdownx.critic")
+    assert project.build().text() == "Index 7 x = 1 b"
+
+
 def test_a_value_works_in_an_attribute(tmp_path):
     page = '![\\val{1} "a"](data:, "\\val{2}") <abbr title="\\val{\'<3\'}">b</abbr> '
     page += "[c](https://example.org/?k=\\val{4})"

@@ -28,7 +28,7 @@ def tagged(code, *tags):
 
 
 SVG = '<svg xmlns="http://www.w3.org/2000/svg"><style>text{fill:red}</style><text>0.5</text></svg>'
-FRAME = 'import pandas\nframe = pandas.DataFrame({r"$\\hat\\pi$": ["PRP$", "$5", "<b>"]})\n'
+FRAME = 'import pandas\nframe = pandas.DataFrame({r"$\\hat\\pi$": ["$,$", "$5", "<b>"]})\n'
 SHOWN = {
     "summary": "import numpy, statsmodels.api as sm\nx = numpy.arange(30.0)\n"
     "sm.GLM(x % 2, sm.add_constant(x), sm.families.Binomial()).fit().summary()",
@@ -40,6 +40,7 @@ SHOWN = {
     "seaborn": "import seaborn\nseaborn.set_theme()\nseaborn.lineplot(x=[0, 1], y=[0, 1])",
 }
 PASTED = {"my tree.png": {"image/png": b64encode(picture("png")).decode()}}
+AS_TYPED = "2. b\n\n   more\n3. c\n\n   - d\n\n```python\n{'$': 1}\n```"
 PAGES = {
     "tree.jpg": picture("jpeg"),
     "tree.png": picture("png"),
@@ -68,6 +69,11 @@ PAGES = {
     "pictures.ipynb": notebook(
         new_markdown_cell("![a](attachment:my%20tree.png)", attachments=PASTED),
         new_markdown_cell('<img src="tree.png" alt="b"> ![c](tree.png)'),
+    ),
+    "prose.ipynb": notebook(
+        new_markdown_cell(AS_TYPED),
+        new_markdown_cell('<div class="alert">\n\n**Note**\n\n</div>'),
+        new_markdown_cell("::: exercise e\nQ?\nRight: a\nWrong: b\nBecause: c\nSolution: s\n:::"),
     ),
     "tabs.md": block("x = 1", 'source="above"')
     + '\n```r\nx <- 1\n```\n\n=== "One"\n\n    a\n\n=== "Two"\n\n    b',
@@ -107,7 +113,7 @@ def test_a_picture_is_shown(section, name, form):
 
 def test_a_displayed_frame_has_its_math_typeset_and_its_data_as_text(section):
     assert section("displayed", "th/math/mover")
-    assert [cell.text for cell in section("displayed", "td")] == ["PRP$", "$5", "<b>"]
+    assert [cell.text for cell in section("displayed", "td")] == ["$,$", "$5", "<b>"]
     assert section("displayed", "*[text()='after'][preceding::td='$5']")
 
 
@@ -142,6 +148,21 @@ def test_pictures_pasted_into_a_notebook_or_lying_beside_it_are_shown(project):
     pasted, *beside = project.article("pictures").xpath(".//img/@src")
     assert b64decode(pasted.partition(",")[2]) == picture("png")
     assert beside == ["../tree.png"] * 2
+
+
+def test_a_notebooks_markdown_reads_as_in_jupyter_and_is_downloaded_as_typed(project):
+    article = project.article("prose")
+    items = article.xpath("./ol[@start='2']/li")
+    assert [item.text_content().split() for item in items] == [["b", "more"], ["c", "d"]]
+    assert article.xpath("./div[@class='alert']//strong")
+    typed, _, exercise = nbformat.read(project.site / "prose/prose.ipynb", 4).cells
+    assert typed.source == AS_TYPED
+    assert exercise.source.split("\n\n")[:4] == [
+        "Q?",
+        "- a",
+        "- b",
+        "<details><summary>Solution</summary>",
+    ]
 
 
 def test_an_authors_tabs_stay_apart_from_an_r_tab(project):
@@ -181,6 +202,7 @@ REFUSED = {
 def test_what_cannot_be_shown_truly_is_refused(tmp_path):
     pages = {f"{name}.ipynb": notebook(code) for name, (code, _) in REFUSED.items()}
     pages["r.ipynb"] = notebook("2^3", kernelspec={"name": "ir", "display_name": "R 4"})
+    pages["open.ipynb"] = notebook("1", new_markdown_cell("<div>a"), "2")
     pages["writer.md"] = block("open('k.txt', 'w').write('2');")
     pages["reader.md"] = block("print(open('k.txt').read())")
     project = Project.of(tmp_path, pages)
@@ -188,5 +210,6 @@ def test_what_cannot_be_shown_truly_is_refused(tmp_path):
     report = project.failure()
     for name, (_, cause) in REFUSED.items():
         assert cause in entry(report, f"docs/{name}.ipynb, cell 1")
+    assert "does not close" in entry(report, "docs/open.ipynb, cell 2")
     assert '"R 4" runs R' in entry(report, "docs/r.ipynb")
     assert "reads k.txt, which docs/writer.md writes" in entry(report, "docs/reader.md")

@@ -98,6 +98,7 @@ def test_errors_show_and_clear_by_themselves(project, flags):
             ("docs/other.md", "# Other", "$\\farc$", "bad LaTeX"),
             ("helper.py", "word", "import os; os._exit(0); word", "ended its process"),
             ("mkdocs.yml", "theme:", "theme: [", "mkdocs.yml"),
+            ("mkdocs.yml", "name: material", "name: nothing", "Unrecognised theme name"),
         ]:
             project.replace(name, good, bad)
             assert "prose0" not in shows(message).partition("</pre>")[2]
@@ -136,6 +137,21 @@ def test_files_are_followed_however_they_are_read(tmp_path):
         shows("flag True")
         database.execute("update t set k = 2")
         shows("row 2")
+
+
+def test_a_file_saved_while_its_reader_runs_is_read_again(tmp_path):
+    code = (
+        "import os, time\nword = open('w.txt').read()\nos.makedirs(f'in/{word}', exist_ok=True)\n"
+    )
+    code += "while open('w.txt').read() == 'two': time.sleep(0.05)"
+    project = Project.of(tmp_path, {"index.md": block(code) + "is \\val{word}", "../w.txt": "one"})
+    with serving(project) as shows:
+        shows("is one")
+        project.write("w.txt", "two")
+        while not (tmp_path / "in/two").exists():
+            time.sleep(0.05)
+        project.write("w.txt", "three")
+        shows("is three")
 
 
 def test_a_mistake_in_the_citation_file_is_named_even_at_the_start(tmp_path):

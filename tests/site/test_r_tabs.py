@@ -29,6 +29,8 @@ FAILING = {
     "syntax": (twins("1", "1 +* 2"), 6, "unexpected '*'"),
     "quits": (twins("1", "quit()"), 6, "ended its process"),
     "endless": (twins("1", "repeat {}"), 6, "still running"),
+    "series": (twins("import pandas; x = pandas.Series([1, 2])", "x <- c(5, 6)"), 6, "is 5"),
+    "after-long-value": (twins("1", "v <- c(\\val{list(range(200))})\nnope"), 7, "'nope' not"),
     "value": (twins("1", "1\nk <- \\val{nothing}"), 7, "NameError"),
 }
 
@@ -46,6 +48,8 @@ AGREEING = (
         "import numpy\nm = numpy.array([[1, 2], [3, 4]])", "m <- rbind(1:2, 3:4)\nplot(m)\nsum(m)"
     )
     + twins("z = float('-inf')", "z <- log(0)\nmessage('<said>')")
+    + twins("v = 2.25", "v <- \\val{-1.5}^2\nv<\\val{-1}")
+    + twins("1", "library(absent)").replace("```r", '```r exec="off"')
     + twins("1 / 0", "log(-1)", 'expect="ZeroDivisionError"')
     + twins("word = 'é\"'", "word <- readLines('word.txt')\ncat(word)", 'workdir="data"')
 )
@@ -58,7 +62,7 @@ def r_outputs(article):
 def test_a_tab_shows_what_r_prints_and_needs_no_r_to_build(tmp_path):
     project = Project.of(tmp_path, {"index.md": AGREEING, "../data/word.txt": 'é"\n'})
     shown = r_outputs(project.build().article())
-    assert shown == ["[1] 10", "<said>", "[1] NaN", "Warning: NaNs produced", 'é"']
+    assert shown == ["[1] 10", "<said>", "[1] FALSE", "[1] NaN", "Warning: NaNs produced", 'é"']
     assert not list(tmp_path.rglob("Rplots*"))
     assert not r_outputs(project.build(PATH=Path(sys.executable).parent).article())
 

@@ -59,7 +59,7 @@ def link_mistakes(
             path = posixpath.normpath(f"{path}/index.html")
         if not is_written(path):
             yield Mistake(link, f'the link "{link}" leads to no page or file')
-        elif anchor and path in pages:
+        elif anchor and path in pages and not anchor.startswith("fnref"):  # of an unused footnote
             known = [*inventory(pages[path].html).anchors, *_THEME_ANCHORS]
             if anchor not in known:
                 cause = f'{pages[path].source} has no anchor "{anchor}".'

@@ -16,9 +16,14 @@ FIELDS = {
     "if": (),
 }
 _LINE = re.compile(
-    r"(?P<margin>[ >]*)"
-    r"(?::::+ *(?P<kind>\S*) *(?P<argument>.*)|(?P<name>[A-Z][a-z]+): *(?P<rest>.*))"
+    r"(?P<margin>[ >]*(?P<bullet>(?:[-*+:]|\d+\.) +(?=:::))?)"
+    r"(?::::+ *(?P<kind>if(?=\()|\S*) *(?P<argument>.*)|(?P<name>[A-Z][a-z]+): *(?P<rest>.*))"
 )
+# Words that no other tool's container is likely to have, where ours was meant.
+_NEARLY_OURS = {
+    *("else", "elif", "elseif", "endif", *FIELDS),
+    *(name.lower() for name in FIELDS["exercise"] if name != "Hint"),
+}
 
 
 def mark_boundaries(lines: list[str], hold: Callable[[Entry], str]) -> list[str]:
@@ -37,13 +42,20 @@ def mark_boundaries(lines: list[str], hold: Callable[[Entry], str]) -> list[str]
             if name in FIELDS.get(innermost, ()):
                 rest = "" if name == "Explorer" else found["rest"]
                 entry = Boundary(typed.removesuffix(rest), name, found["rest"])
+        elif found["bullet"]:
+            if kind in FIELDS:
+                entry = Fault(typed, f'"::: {kind}" must start a line of its own')
         elif kind in FIELDS or (kind == "else" and is_ours):
             entry, is_ours = _opening(typed, kind, found["argument"].strip()), True
             opened += [kind] * (kind != "else")
         elif kind:
-            hint = suggestion(kind, FIELDS, cutoff=0.8) if found["argument"] else ""
-            entry = Fault(typed, f'unknown container "{kind}".{hint}') if hint else None
-            opened += [""] * ("." not in kind)  # mkdocstrings' lines are not closed
+            hint = suggestion(kind.lower(), [*FIELDS, "else"], cutoff=0.8)
+            is_inside_ours = any(opened) and "." not in kind
+            if kind.lower() in _NEARLY_OURS or is_inside_ours or (hint and found["argument"]):
+                hint = ' Put a second "::: if" inside "::: else".' if kind == "elif" else hint
+                entry = Fault(typed, f'unknown container "{kind}".{hint}')
+            else:
+                opened += [""] * ("." not in kind)  # mkdocstrings' lines are not closed
         elif opened.pop() if opened else is_ours:
             entry = Boundary(typed, "")
         if isinstance(entry, Boundary):

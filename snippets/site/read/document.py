@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from html import escape
+from itertools import pairwise
 
 from snippets.site.problems import Mistake
 from snippets.site.read.containers import FIELDS
@@ -14,6 +15,7 @@ from snippets.site.read.stash import (
     MARK,
     Block,
     Boundary,
+    CellStart,
     Container,
     Entry,
     Fault,
@@ -38,6 +40,8 @@ class Document:
         for real, disguise in DISGUISE.items():
             html = html.replace(disguise, escape(real))
         self.html = html
+        if conversion.is_notebook and not conversion.dropped:
+            self._check_cells(conversion.apart)
         self.steps: dict[Entry, Step] = {}
         # Each condition's lines: "::: if", perhaps "::: else", and ":::".
         self._conditions: list[list[Boundary]] = []
@@ -51,9 +55,19 @@ class Document:
         except Mistake as mistake:
             self.mistakes.append(mistake)
 
+    def _check_cells(self, apart: list[Entry]) -> None:
+        """Jupyter reads each cell alone, so there what one leaves open does no harm."""
+        cells = [entry for entry in self.stash.entries.values() if isinstance(entry, CellStart)]
+        seen = set(apart)
+        for earlier, cell in pairwise(cells):
+            if cell not in seen:
+                cause = "this cell opens a fence, a comment or an HTML tag, and does not close it"
+                self.mistakes.append(Mistake(earlier, cause))
+                break
+
     def _as_typed(self, quoted: re.Match[str]) -> str:
         for entry in self.stash.found_in(quoted[0]) if quoted["quote"] else ():
-            if isinstance(entry, Block):
+            if isinstance(entry, Block) and entry.line is None:
                 cause = "this is indented so far that Markdown takes it for quoted code"
                 self.mistakes.append(Mistake(entry.source, cause))
         entries = self.stash.entries
@@ -105,7 +119,7 @@ class Document:
                 if isinstance(value, Value):
                     self._step(value, "r value", value.code, spec=value.spec)
             code = "".join(part if isinstance(part, str) else "\0" for part in tab.parts)
-            self._step(tab, "r", code, **shared)
+            self._step(tab, "r", code, tags=() if tab.is_run else ("only-shown",), **shared)
 
     def _add_boundary(self, boundary: Boundary) -> None:
         box = self._open[-1] if self._open else []

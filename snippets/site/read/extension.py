@@ -12,16 +12,51 @@ from markdown.blockprocessors import BlockProcessor
 from markdown.inlinepatterns import InlineProcessor
 from markdown.preprocessors import Preprocessor
 from markdown.treeprocessors import Treeprocessor
+from markdown.util import AtomicString
 
 from snippets.site.problems import suggestion
-from snippets.site.read import containers, fences, inline, lists
-from snippets.site.read.stash import DISGUISE, MARK, Block, Boundary, Entry, Fault, Math, Stash
+from snippets.site.read import containers, fences, inline, jupyter
+from snippets.site.read.pipes import TablePipes
+from snippets.site.read.stash import (
+    DISGUISE,
+    MARK,
+    Block,
+    Boundary,
+    CellStart,
+    Entry,
+    Fault,
+    Math,
+    Stash,
+)
 
 Convert = Callable[[str], str]
 _NEEDS_NO_END = {
-    *("area", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track", "wbr"),
-    *("dd", "dt", "li", "option", "p", "td", "th", "tr"),
+    "area",
+    "br",
+    "col",
+    "embed",
+    "hr",
+    "img",
+    "input",
+    "link",
+    "meta",
+    "p",
+    "source",
+    "track",
+    "wbr",
 }
+# These need no end either, but away from their parents they are digraphs, such as <th>.
+_PARENTS = dict.fromkeys(("td", "th", "tr"), "table") | {
+    "dd": "dl",
+    "dt": "dl",
+    "li": "ul ol",
+    "option": "select",
+}
+_STRUCK_OUT = re.compile(r"<s(?: [^<>]*)?>[^\s<),|](?:[^<]|<(?!/?s>))*+(?<![\s(|])</s>")
+# In printed text: a tag, a dictionary and "[key]: value", all of which Markdown would swallow.
+_DATA_AS_MARKUP = re.compile(r"""<|\{(?=['"\d(])|\](?=: [^/#]*(?<!\.md)$)""")
+# Lines that have no code span, and are not in a quotation unless they continue a formula.
+_FROM_DISPLAY = re.compile(r"\A(?!>)[^`]*\Z|(?m:^) *\$\$ *\n[^`$]*\$\$")
 
 
 @dataclass
@@ -38,7 +73,7 @@ class Conversion:
 
     md: Markdown | None = None
     tags: set[str] = field(default_factory=set)
-    last_apart: Entry | None = None
+    apart: list[Entry] = field(default_factory=list)  # the marks that began a block, in order
     # A footnote moves to the foot, but its values are those of the place that defines it.
     footnotes: dict[str, Entry | None] = field(default_factory=dict)
     faults: list[Fault] = field(default_factory=list)
@@ -79,13 +114,17 @@ class Syntax(Extension):
         md.preprocessors.register(_Lines(md, self), "snippets-lines", 24)  # fences
         blocks = md.parser.blockprocessors
         blocks.register(_Apart(md, self, ""), "snippets-apart", 110)  # all
-        blocks.register(_TablePipes(md, self), "snippets-pipes", 76)  # table
-        blocks.register(lists.AsInJupyter(md, lambda: self.now.is_notebook), "snippets-lists", 41)
+        blocks.register(
+            TablePipes(md, lambda: self.now.faults, lambda: bool(self.now.printed_by)),
+            "snippets-pipes",
+            76,
+        )  # table
+        blocks.register(jupyter.Lists(md, lambda: self.now.is_notebook), "snippets-lists", 41)
         blocks.register(_Apart(md, self, " *"), "snippets-indented", 19)  # quote
         blocks.register(_Paragraphs(md, self), "snippets-paragraphs", 18)  # footnote
         md.inlinePatterns.register(_Inline(md, self), "snippets", 185)  # code span
         md.inlinePatterns.register(_Undefined(md, self), "snippets-undefined", 124)  # links
-        md.treeprocessors.register(_Html(md, self), "snippets-html", 19)  # inline
+        md.treeprocessors.register(_Html(md, self), "snippets-html", 6.5)  # abbr
 
 
 class _Ours:
@@ -118,7 +157,9 @@ class _Lines(_Ours, Preprocessor):
         if now.md is self.md:
             lines = [line for i, line in enumerate(lines, -len(lines)) if i not in now.dropped]
         if not now.takes_html:
-            lines = [line.replace("<", DISGUISE["<"]) for line in lines]
+            lines = [_DATA_AS_MARKUP.sub(lambda sign: DISGUISE[sign[0]], line) for line in lines]
+        if now.is_notebook:
+            lines = jupyter.with_markdown_in_boxes(lines)
         now.tags.update(re.findall(r"<(/?[a-z][\w-]*)", "\n".join(lines).lower()))
         return containers.mark_boundaries(lines, self.hold)
 
@@ -131,18 +172,16 @@ class _Apart(_Ours, BlockProcessor):
         self._marked = re.compile(rf"(?m)^{indent}({MARK.pattern})")
 
     def test(self, parent: Element, block: str) -> bool:
-        return "\ufdd0" in block or block.startswith(("$$", "\\[", "\\begin"))
+        return any(sign in block for sign in ("\ufdd0", "$$", "\\[", "\\begin"))
 
     def run(self, parent: Element, blocks: list[str]) -> bool:
         block, now = blocks[0], self.syntax.now
-        # The lines of a formula may look like a list, a heading or a quotation.
-        token = inline.IN_PROSE.match(block)
-        if (read := token and inline.read(token, block)) and isinstance(read[0], Math):
-            blocks[0] = block = self.hold(read[0]) + block[read[1] :]
+        if not block.startswith(" "):
+            blocks[0] = block = _FROM_DISPLAY.sub(self._with_formulas_held, block)
         for found in self._marked.finditer(block):
             entry = now.stash.entries.get(found[1])
             is_new = not (isinstance(entry, Boundary) and entry.parent is not None)
-            if entry and is_new and not isinstance(entry, Math):
+            if isinstance(entry, Block | Boundary | CellStart | Fault) and is_new:
                 break
         else:
             return False
@@ -150,7 +189,7 @@ class _Apart(_Ours, BlockProcessor):
         if before.strip():
             blocks[:1] = [before, block[found.start() :]]
             return True
-        now.last_apart = entry
+        now.apart.append(entry)
         if isinstance(entry, Boundary):
             entry.parent = parent
         if after.partition("\n")[0].strip():
@@ -160,88 +199,55 @@ class _Apart(_Ours, BlockProcessor):
         blocks[:1] = [after.lstrip("\n")] if after.strip() else []
         return True
 
+    def _with_formulas_held(self, text: re.Match[str]) -> str:
+        """The lines of a displayed formula may look like a list, a heading or a quotation."""
 
-class _TablePipes(_Ours, BlockProcessor):
-    """Where a row would lose cells, a bar in its values and formulas divides nothing."""
+        def held(entry: Entry) -> str:
+            is_displayed = isinstance(entry, Math) and entry.display and "\n" in entry.source
+            return self.hold(entry) if is_displayed else entry.source
 
-    def test(self, parent: Element, block: str) -> bool:
-        return "|" in block and "\n" in block and ("$" in block or "\\" in block)
-
-    def run(self, parent: Element, blocks: list[str]) -> bool:
-        header, rule, *rows = blocks[0].split("\n")
-        if not self._cells([header, rule]):
-            header = self._protected(header)
-        if heading := self._cells([header, rule]):
-
-            def is_whole(row: str) -> bool:
-                return self._cells([header, rule, row]) == heading + _letters(row)
-
-            for index, row in enumerate(rows):
-                if ("$" in row or "\\" in row) and not is_whole(row):
-                    rows[index] = row = self._protected(row)
-                    if not is_whole(row) and inline.substitute(row, inline.IN_PROSE, repr) != row:
-                        why = "part of this row would be missing from the page: it has more cells"
-                        self.syntax.now.faults.append(Fault(row, f"{why} than the heading"))
-            blocks[0] = "\n".join([header, rule, *rows])
-        return False
-
-    def _cells(self, rows: list[str]) -> str:
-        """The text that Markdown would keep of these rows, if it took them for a table."""
-        table, scratch = self.parser.blockprocessors["table"], Element("div")
-        if not table.test(scratch, block := "\n".join(rows)):
-            return ""
-        table.run(scratch, [block])
-        return ":" + _letters("".join(scratch.itertext()))
-
-    def _protected(self, row: str) -> str:
-        return inline.substitute(
-            row, inline.IN_PROSE, lambda entry: entry.source.replace("|", DISGUISE["|"])
-        )
-
-
-def _letters(text: str) -> str:
-    return re.sub(r"[\s|]", "", text)
+        return inline.substitute(text[0], inline.IN_PROSE, held)
 
 
 class _Paragraphs(_Ours, BlockProcessor):
     """Looks over what is left once Markdown has taken its code, lists and quotations."""
 
     def test(self, parent: Element, block: str) -> bool:
-        return "[^" in block or "exec=" in block
+        return "[^" in block or "exec" in block
 
     def run(self, parent: Element, blocks: list[str]) -> bool:
         now = self.syntax.now
         for name in re.findall(r"(?m)^ {0,3}\[\^([^\]\n]*)\]:", blocks[0]):
-            now.footnotes[name] = now.last_apart
+            now.footnotes[name] = now.apart[-1] if now.apart else None
         now.faults += map(fences.why_untaken, fences.UNTAKEN.findall(blocks[0]))
         return False
 
 
 class _Inline(_Ours, InlineProcessor):
     compiled_re = inline.IN_PROSE
+    _is_struck = False
 
     def handleMatch(self, m: re.Match[str], data: str) -> Any:  # type: ignore[override]
-        if m.lastgroup == "tag" and self._is_word(m[0], data[m.end() : m.end() + 1]):
+        if m.lastgroup == "tag" and self._is_word(m, data):
             return self.md.htmlStash.store("&lt;"), m.start(), m.start() + 1
-        if not (found := inline.read(m, data)):
-            return None, None, None
-        entry, end = found
-        held = self.md.htmlStash.store(entry) if isinstance(entry, str) else self.hold(entry)
-        return held, m.start(), end
+        found = inline.read(m, data)
+        return (self.hold(found[0]), m.start(), found[1]) if found else (None, None, None)
 
-    def _is_word(self, tag: str, following: str) -> bool:
-        """<UNK>, a lone <s> and a<b and c>d are words, which a browser would swallow."""
-        if not (found := re.match(r"<(/?)([a-z][\w-]*)", tag.lower())):
+    def _is_word(self, tag: re.Match[str], data: str) -> bool:
+        """<UNK>, <s> and a<b and c>d are words, which a browser would swallow."""
+        if not (found := re.match(r"<(/?)([a-z][^\s/>]*)", tag[0].lower())):
             return False
         is_end, name = found.groups()
         tags = self.syntax.now.tags
-        if name == "s" and not is_end and following in (" ", "\n"):
-            tags.add("sentences")  # <s> and </s> around a sentence strike nothing out
-        if name == "s" and "sentences" in tags:
-            tags -= {"sentences"} if is_end else set()
-            return True
+        if name == "s":  # it marks a sentence's start more often than it strikes out
+            if is_end:
+                was_struck, self._is_struck = self._is_struck, False
+                return not was_struck
+            self._is_struck = bool(_STRUCK_OUT.match(data, tag.start()))
+            return not self._is_struck
         is_paired = (name if is_end else f"/{name}") in tags
-        return not (is_paired or name in _NEEDS_NO_END or "=" in tag or tag.endswith("/>"))
+        needs_no_end = name in _NEEDS_NO_END or tags & set(_PARENTS.get(name, "").split())
+        return not (is_paired or needs_no_end or "=" in tag[0] or tag[0].endswith("/>"))
 
 
 class _Undefined(_Ours, InlineProcessor):
@@ -270,3 +276,7 @@ class _Html(_Ours, Treeprocessor):
             for name, value in element.items():
                 if "\\val" in (value or ""):
                     element.set(name, inline.substitute(value, inline.IN_CODE, self.hold))
+            if element.tag == "a" and isinstance(element.text, AtomicString):
+                element.text = AtomicString(
+                    inline.substitute(element.text, inline.IN_CODE, self.hold)
+                )

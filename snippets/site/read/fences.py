@@ -43,7 +43,7 @@ _FOR_BLOCKS: dict[str, tuple[str, ...] | str] = _FOR_ANY_FENCE | {
 _STORED = re.compile(r"(?P<margin>[ >]*)\x02(?P<key>wzxhzdk:(?P<index>\d+))\x03")
 # An executable fence within a plain one of the same marks, which was therefore left open.
 _SWALLOWING = re.compile(r"(`{3,}+|~{3,}+)(?:.*\n)+?\1[^`~\n]*exec=")
-UNTAKEN = re.compile(r"(?m)^ *(?:`{3,}|~{3,})[^`\n]*\bexec=[^`\n]*$")
+UNTAKEN = re.compile(r"(?m)^ *(?:`{3,}|~{3,})[^`\n]*\bexec *=[^`\n]*$")
 
 
 @dataclass
@@ -60,11 +60,13 @@ def register(md: Markdown) -> None:
     """Ask SuperFences for every fence that has one of our options, and every one in R."""
     fences: Any = md.preprocessors["fenced_code_block"]
     plain = fences.extension.superfences[0]
+    # Fences are set aside before the critic extension, which would edit their code.
+    md.preprocessors.register(md.preprocessors["fenced_raw_block"], "fenced_raw_block", 31.5)
 
     def validator(language: str, inputs: dict[str, str], options: dict[str, Any], *_: Any) -> bool:
+        options.update(inputs)
         if inputs.get("exec") in _OFF and inputs.keys() <= _FOR_ANY_FENCE.keys():
             del inputs["exec"]
-        options.update(inputs)
         is_ours = {"exec", "source", "result", "expect"} & inputs.keys() or any(
             suggestion(name, ["exec"], cutoff=0.75) for name in inputs
         )
@@ -72,6 +74,9 @@ def register(md: Markdown) -> None:
 
     def formatter(src: str, language: str, options: dict[str, str], **rest: Any) -> _Taken:
         as_plain = partial(plain["formatter"], src, language, dict(options), **rest)
+        if not language and "python" in options:  # as in {python exec="on"}
+            language = "python"
+            del options["python"]
         return _Taken(language, src, options, as_plain)
 
     ours = {"name": "snippets", "validator": validator, "formatter": formatter, "reset": None}
@@ -93,7 +98,7 @@ def replace_taken(lines: list[str], md: Markdown, hold: Callable[[Entry], str]) 
             if not isinstance(fence, _Taken):
                 if _SWALLOWING.match(typed):
                     entry = Fault(typed, "this fence is never closed")
-            elif fence.language not in ("r", "R") or "exec" in fence.inputs:
+            elif fence.language not in ("r", "R") or fence.inputs.get("exec", "off") not in _OFF:
                 entry, stored[index] = _block(fence, typed), ""
             elif isinstance(above, Block) and above.options["source"]:
                 entry, stored[index] = _attach(fence, typed, above), ""
@@ -119,6 +124,7 @@ def _block(fence: _Taken, typed: str) -> Entry:
 
 def _attach(fence: _Taken, typed: str, block: Block) -> Fault | None:
     block.r_tab = tab = RTab(typed, [], fence.inputs, within=block)
+    tab.is_run = tab.options.pop("exec", None) is None
     try:
         tab.parts = inline.split(fence.code, inline.IN_CODE, tab)
     except ValueError as error:
@@ -129,8 +135,8 @@ def _attach(fence: _Taken, typed: str, block: Block) -> Fault | None:
 def why_untaken(header: str) -> Fault:
     """For a line that opens an executable fence, and that Markdown took for prose."""
     cause = "this fence is never closed at its own indent, or does not start a line of its own"
-    if bare := re.search(r"""(\w+)=([^\s"']+)""", header):
-        cause = f'write the option with quotes: {bare[1]}="{bare[2]}"'
+    if bare := re.search(r"""(\w+)(?:=| += *["']?|= +["']?)([^\s"']+)""", header):
+        cause = f'write the option with quotes and no spaces: {bare[1]}="{bare[2]}"'
     return Fault(header.strip(), cause)
 
 

@@ -7,7 +7,8 @@ from html import unescape
 from markdown.inlinepatterns import AUTOLINK_RE, HTML_RE
 
 from snippets.site.problems import suggestion
-from snippets.site.read.stash import UNDISGUISE, Entry, Fault, Math, Reference, Value
+from snippets.site.read import delimiters
+from snippets.site.read.stash import UNDISGUISE, Dollar, Entry, Fault, Math, Reference, Value
 
 LABEL = r"[A-Za-z][\w:.-]*"
 QUOTED = r"<(?P<quote>(?i:code|pre))\b[^<]*+(?:<(?!/?(?P=quote)\b)[^<]*+)*+</(?P=quote)>"
@@ -45,18 +46,15 @@ _REAL_LATEX = ("\\href", "\\cal", "\\var", "\\def", "\\url", "\\eval", "\\vec", 
 _TEXT_WITH_MATH = r"\\(?:text[a-z]*|mbox)\{(?:[^{}$\x02]|\$[^$\x02]{1,200}\$)*+\}"
 _TO_DOLLAR = re.compile(rf"((?:{_TEXT_WITH_MATH}|\\[^\x02]|[^$\\\x02])++)\$")
 _TO_BRACKET = re.compile(r"((?:\\[^][()]|[^\\\x02])*+)\\[])]")
-_SIGN_OF_MATH = re.compile(r"\\[A-Za-z]|[\^=]|(?<![A-Za-z\\]{2})(?<!\\)_")
-_IS_SHORT_MATH = re.compile(r"\s*(?:(?:[A-Za-z](?![A-Za-z])|[-+*/<>|(),.\d])\s*)+")
-_WORD = re.compile(r"(?<![\\A-Za-z{])[A-Za-z]{3}")
 
-Found = tuple[Entry | str, int] | None
+Found = tuple[Entry, int] | None
 
 
 def read(token: re.Match[str], text: str) -> Found:
     """What a token starts, and where that ends. None leaves it to Markdown."""
     match token.lastgroup:
         case "dollar":
-            return "&#36;", token.end()
+            return Dollar(token[0]), token.end()
         case "value":
             return _value(token, text)
         case "reference":
@@ -82,13 +80,13 @@ def substitute(text: str, pattern: re.Pattern[str], hold: Callable[[Entry], str]
     while token := pattern.search(text, position):
         position = token.end()
         if token.lastgroup == "markup":
-            found: Found = substitute(token[0], IN_CODE, hold), position
+            replacement = substitute(token[0], IN_CODE, hold)
+        elif found := read(token, text):
+            replacement, position = hold(found[0]), found[1]
         else:
-            found = read(token, text)
-        if found:
-            entry, position = found
-            parts += [text[start : token.start()], entry if isinstance(entry, str) else hold(entry)]
-            start = position
+            continue
+        parts += [text[start : token.start()], replacement]
+        start = position
     return "".join([*parts, text[start:]])
 
 
@@ -106,7 +104,7 @@ def split(text: str, pattern: re.Pattern[str], whole: Entry) -> list[str | Value
     parts: list[str | Value | Reference] = []
     start = 0
     while token := pattern.search(text, start):
-        entry, end = read(token, text) or ("", 0)
+        entry, end = read(token, text) or (None, 0)
         if not isinstance(entry, Value | Reference):
             raise ValueError(_MALFORMED)
         entry.within = whole
@@ -157,70 +155,33 @@ def _math(text: str, start: int, end: int, latex: str, *, display: bool) -> Foun
     return math, end
 
 
+def _stands_alone(text: str, start: int, end: int) -> bool:
+    before, after = text[max(start - 9, 0) : start].rstrip(" "), text[end : end + 9].lstrip(" ")
+    return before[-1:] in "\n" and after[:1] in "\n"
+
+
 def _between_dollars(start: int, text: str) -> Found:
-    """Pandoc's rule, that no space stands just inside, less what is plainly prices or code."""
-    before, after = text[max(start - 2, 0) : start], text[start + 1 : start + 2]
-    if re.fullmatch("[A-Z]{2}", before) and not re.match(r"[_^=(\\<>]", after):
-        return None  # the tag PRP$
-    is_in_name = before[-1:].isalnum() and after.isalpha()  # df$form
+    before, after = text[max(start - 2, 0) : start], text[start + 1 : start + 100]
+    if delimiters.ends_a_word(before, after):
+        return None
     closed = _TO_DOLLAR.match(text, start + 1)
     latex = closed[1] if closed and not re.search(r"</\w+>|://", closed[1]) else ""
     if closed and latex and latex == latex.strip():
-        following = text[closed.end() : closed.end() + 4]
-        if not _is_text(latex, following, is_in_name=is_in_name):
-            return _math(text, start, closed.end(), latex, display=False)
+        is_text = delimiters.are_text(before, latex, text[closed.end() : closed.end() + 4])
+        return None if is_text else _math(text, start, closed.end(), latex, display=False)
+    if not delimiters.was_meant_as_math(before, after, latex):
         return None
-    if after.isspace():
-        looks_meant = latex[-1:].isspace() and "\n" not in latex and not _WORD.search(latex)
-        looks_meant &= bool(re.search(r"[A-Za-z]", latex)) and _is_formula(latex)
-    else:
-        opening = r"\d*\\(?!val)[A-Za-z]|\\val\{[^$\n]{0,80}?\}[ ]*[=^_\\]|[A-Za-z] ?[=^_]"
-        looks_meant = not is_in_name and bool(re.compile(opening).match(text, start + 1))
-        looks_meant |= bool(latex) and not after.isdigit() and _is_formula(latex, strictly=True)
     cause = "this $ opens math that is not closed. No space may stand just inside a $."
-    return _fault(text, start, start + 1, cause) if looks_meant else None
-
-
-def _is_text(latex: str, following: str, *, is_in_name: bool) -> bool:
-    if re.match(r"\d[\d.,]* [a-z]{2,} ", latex):
-        return True  # $5 or 6$
-    if not re.match(r"[\w{(\x02]|\.\d|\\val", following):
-        return False
-    # The second $ could itself start an amount or a variable.
-    if following[0].isdigit():
-        return latex[0].isdigit() or not re.search(r"(\\(?!val)[A-Za-z]+|[<>=])$", latex)
-    is_unfinished = re.search(r"""[-+*/=:;,.(\["'&|@]$""", latex) and latex[-2:-1] != "\\"
-    if is_in_name or is_unfinished or (latex[0] in "{(" and latex[0] == following[0]):
-        return True
-    if "\\" in latex or len(latex) == 1 or latex[0] in "^_":
-        return False
-    # What is left is math only with an ending such as the "th" of $(n-1)$th.
-    is_amount = re.match(r"[.\d]\S*\s", latex)
-    return bool(is_amount or _WORD.search(latex) or re.match(r"\w{3}", following))
-
-
-def _is_formula(latex: str, *, strictly: bool = False) -> bool:
-    if strictly:
-        return bool(_IS_SHORT_MATH.fullmatch(latex) and re.search(r"[A-Za-z].*[-+*/<>]", latex))
-    return bool(_SIGN_OF_MATH.search(latex) or _IS_SHORT_MATH.fullmatch(latex))
+    return _fault(text, start, start + 1, cause)
 
 
 def _between_brackets(token: re.Match[str], text: str) -> Found:
-    r"""\[ and \( are also Markdown's way to write plain brackets, as in \[1\]."""
-    display, start = token[0] == "\\[", token.start()
-    closed = _TO_BRACKET.match(text, token.end())
-    if not closed or closed[0][-1] != ("]" if display else ")"):
-        return None
-    latex = closed[1]
-    stands_alone = text[start - 1 : start] in "\n" and text[closed.end() : closed.end() + 1] in "\n"
-    is_math = re.search(r"\\[A-Za-z]", latex) or (
-        (stands_alone and display and latex != latex.strip())
-        or (
-            (_is_formula(latex) and re.search("[A-Za-z]", latex) and not _WORD.search(latex))
-            and (len(latex) > 1 or not display)
-        )
-    )
-    return _math(text, start, closed.end(), latex, display=display) if is_math else None
+    display, closed = token[0] == "\\[", _TO_BRACKET.match(text, token.end())
+    if closed and closed[0][-1] == ("]" if display else ")"):
+        alone = _stands_alone(text, token.start(), closed.end())
+        if delimiters.brackets_are_math(closed[1], display=display, stands_alone=alone):
+            return _math(text, token.start(), closed.end(), closed[1], display=display)
+    return None
 
 
 def _displayed(token: re.Match[str], text: str) -> Found:
@@ -228,15 +189,14 @@ def _displayed(token: re.Match[str], text: str) -> Found:
     closer = opener.replace("begin", "end")
     # Stopping at the next opener too keeps a run of unclosed ones linear.
     stop = re.compile(f"{re.escape(closer)}|{re.escape(opener)}|\x02").search(text, token.end())
-    if stop and stop[0] == closer and re.search(r"[^\s$]", text[token.end() : stop.start()]):
-        latex = text[token.end() : stop.start()] if opener == "$$" else text[start : stop.end()]
-        if opener != "$$" or not re.match(r"\$|[,.;:)]? [a-z]{2,} ", latex):
+    if stop and stop[0] == closer and (latex := text[token.end() : stop.start()]).strip():
+        if opener != "$$":
+            return _math(text, start, stop.end(), opener + latex + closer, display=True)
+        alone = _stands_alone(text, start, stop.end())
+        if not delimiters.double_dollars_are_text(latex, stands_alone=alone):
             return _math(text, start, stop.end(), latex, display=True)
-    if (
-        opener == "$$"
-        and not re.compile(r" *(\n|\Z)(?<!\$)| ?(\\[a-z]|\w ?[=^_])|\n").match(text, token.end())
-        and text.strip() != opener
-    ):
+    starts_formula = re.compile(r" ?(\\[a-z]|\w+ ?[=^_])").match(text, token.end())
+    if opener == "$$" and not (starts_formula or _stands_alone(text, start, token.end())):
         return None
     cause = f"{opener} is not closed by {closer} before the next blank line"
     return _fault(text, start, token.end(), cause)

@@ -2,7 +2,6 @@
 
 import json
 import re
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -13,18 +12,10 @@ from snippets.site.problems import Mistake, suggestion
 from snippets.site.read.fences import read_options
 from snippets.site.read.inline import LABEL
 from snippets.site.read.source import Source, at_line
-from snippets.site.read.stash import Block, Entry, Value
+from snippets.site.read.stash import Block, CellStart, Value
 
 _CELL_OPTIONS = ("figure", "alt", "caption", "expect", "embed")
 _SHOWN = {"exec": "on", "source": "above", "result": "text"}
-
-
-@dataclass(eq=False)
-class CellStart(Entry):
-    """Keeps each cell's paragraphs and lists to itself, and tells the download where it starts."""
-
-    typed: str
-    block: Block | None
 
 
 def is_notebook(path: Path) -> bool:
@@ -91,7 +82,7 @@ def _cells(cells: list[dict[str, Any]], source: Source) -> list[str]:
         elif text.strip() and not {"remove-cell", "remove-input"} & set(tags):
             markdown = _prose(cell)
         if markdown:
-            parts += [source.stash.hold(CellStart("", markdown, block)), markdown]
+            parts += [source.stash.hold(CellStart("", markdown, block, line=line)), markdown]
         line += text.count("\n") + 1
     return parts
 

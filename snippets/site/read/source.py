@@ -13,7 +13,7 @@ import yaml
 
 from snippets.site.problems import Mistake, Problem
 from snippets.site.read.document import Document
-from snippets.site.read.stash import MARK, Block, Entry, RTab, Stash
+from snippets.site.read.stash import MARK, UNDISGUISE, Block, Entry, RTab, Stash
 
 MAX_BYTES = 50_000_000
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?\n)(?:---|\.\.\.)[ \t]*\n", re.DOTALL)
@@ -102,15 +102,26 @@ def locate(mistake: Mistake, sources: list[Source], documents: Iterable[Document
     if entry.line is not None or not entry.source.strip():
         line = 1 if entry.line is None else entry.line
         return Problem(sources[0].place(line + below), mistake.cause)
-    words = [word for word in entry.source.split() if word.strip(">")][:40] or [">"]
-    pattern = re.compile(r"[\s>#]*".join(map(re.escape, words)))
-    hits = [(source, found) for source in sources for found in pattern.finditer(source.text)]
+    pattern, hits = _sought(entry.source, sources)
+    if not hits and isinstance(entry, Block):  # its code came from another file
+        (pattern, hits), below = _sought(entry.code, sources), below - 1
     if not hits:
         return Problem(sources[0].place(1), mistake.cause)
+    if isinstance(mistake.at, str):  # a link or a label, rather than a mention of it
+        hits.sort(key=lambda hit: hit[0].text[hit[1].start() - 1] not in "(\"'{")
     before = "".join(_typed_before(entry, document) for document in documents)
     source, found = hits[min(len(pattern.findall(before)), len(hits) - 1)]
     line = source.text.count("\n", 0, found.start()) + 1
     return Problem(source.place(line + below), mistake.cause)
+
+
+def _sought(
+    typed: str, sources: list[Source]
+) -> tuple[re.Pattern[str], list[tuple[Source, re.Match[str]]]]:
+    """Between its words may be an indent, or the marks of a quotation or a script's comment."""
+    words = [word for word in typed.translate(UNDISGUISE).split() if word.strip(">")][:40]
+    pattern = re.compile(r"[\s>#]*".join(map(re.escape, words or [">"])))
+    return pattern, [(source, hit) for source in sources for hit in pattern.finditer(source.text)]
 
 
 def _typed_before(entry: Entry, document: Document) -> str:

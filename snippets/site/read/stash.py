@@ -11,7 +11,7 @@ from typing import Any
 MARK = re.compile("\ufdd0[\ufde0-\ufde9]+\ufdd1")
 _DIGITS = str.maketrans("0123456789", "".join(map(chr, range(0xFDE0, 0xFDEA))))
 # Characters that Markdown would otherwise act on, each with the one that it passes for.
-DISGUISE = {"\t": "\ufdd2", "|": "\ufdd3", "<": "\ufdd4"}
+DISGUISE = {"\t": "\ufdd2", "|": "\ufdd3", "<": "\ufdd4", "{": "\ufdda", "]": "\ufddb"}
 UNDISGUISE = str.maketrans({disguise: real for real, disguise in DISGUISE.items()})
 
 
@@ -23,6 +23,10 @@ class Entry:
     within: "Entry | None" = None
     lines_below: int = 0
     line: int | None = None  # where known, as for a notebook's cell
+
+
+class Dollar(Entry):
+    """An escaped dollar sign."""
 
 
 @dataclass(eq=False)
@@ -48,6 +52,7 @@ class Math(Entry):
 class RTab(Entry):
     parts: list[str | Value | Reference]
     options: dict[str, str]
+    is_run: bool = True
 
 
 @dataclass(eq=False)
@@ -59,6 +64,14 @@ class Block(Entry):
     r_tab: RTab | None = None
     tags: tuple[str, ...] = ()
     embed: Value | None = None
+
+
+@dataclass(eq=False)
+class CellStart(Entry):
+    """Keeps each cell's paragraphs and lists to itself, and tells the download where it starts."""
+
+    typed: str
+    block: Block | None
 
 
 @dataclass(eq=False)

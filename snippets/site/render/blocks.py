@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from html import escape
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from snippets.site.render.context import Context, Rendered
 from snippets.site.render.mathml import Typesetter
 from snippets.site.run.steps import Output
 
+_PLAINLY_MATH = re.compile(r"\\[A-Za-z]{2}|^[A-Za-z]([_^]\w)*$")
 _TEXT = ("printed", "repr", "expected")
 
 
@@ -67,6 +69,8 @@ class Blocks:
     def _with_file(self, block: Block, outputs: list[Output]) -> list[Output]:
         if not (name := block.options["file"]):
             return outputs
+        if name in self._page.files:
+            raise Mistake(block, f"an earlier block of this page saves {name} too")
         self._page.files[name] = "".join(o.content for o in outputs if o.kind == "printed")
         if not self._page.files[name]:
             raise Mistake(block, f"this block prints nothing to put in {name}")
@@ -131,15 +135,13 @@ class Blocks:
         return svg.inline(source, f"plot{self._page.plot_count}", alt)
 
     def _with_math(self, html: str) -> str:
-        """As in Jupyter, but this may be data: what is not good math stays as it is."""
+        """As in Jupyter, but this may be data, such as the tag $,$: only plain math is set."""
 
         def typeset(entry: Entry) -> str:
-            if isinstance(entry, Math) and isinstance(latex := entry.parts[0], str):
-                try:
-                    if len(entry.parts) == 1:
+            match entry:
+                case Math(parts=[str(latex)]) if _PLAINLY_MATH.search(latex):
+                    with suppress(ValueError):
                         return self._typesetter.mathml(latex, display=entry.display)
-                except ValueError:
-                    pass
             return entry.source
 
         return substitute_in_html(html, typeset)

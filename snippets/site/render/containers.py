@@ -39,6 +39,10 @@ def table(box: Container, page: Rendered, fill: Fill) -> str:
 
 def figure(box: Container, page: Rendered, context: Context, fill: Fill, blocks: Blocks) -> str:
     """The code comes first, outside the <figure>, which holds the picture and its caption."""
+    if required(box, "Alt").html.partition("</p>")[2].strip():
+        raise Mistake(
+            required(box, "Alt").at, 'only one paragraph may follow "Alt:"; move the rest'
+        )
     alt = escape(plain_text(fill(required(box, "Alt").html)))
     code, inside, start, plots_before = "", "", 0, page.plot_count
     body = box.fields[0].html

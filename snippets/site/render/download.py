@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from html import escape
 from typing import Any
 from urllib.parse import urljoin, urlsplit
@@ -10,8 +10,18 @@ from urllib.parse import urljoin, urlsplit
 from markdownify import MarkdownConverter
 
 from snippets.site.read.document import Document
-from snippets.site.read.notebook import CellStart
-from snippets.site.read.stash import MARK, Block, Container, Entry, Math, Reference, Value
+from snippets.site.read.inline import QUOTED
+from snippets.site.read.stash import (
+    MARK,
+    Block,
+    CellStart,
+    Container,
+    Dollar,
+    Entry,
+    Math,
+    Reference,
+    Value,
+)
 from snippets.site.render.mathml import Typesetter
 from snippets.site.run.steps import Result
 
@@ -19,8 +29,10 @@ _METADATA = {
     "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
     "language_info": {"name": "python"},
 }
-# A cell with none of these reads in Jupyter as it was typed.
-_NOT_FOR_JUPYTER = re.compile(r"[$\\{]|:::|!!!|\?\?\?|===|\]\((?!https?:|data:)|\]:|(src|href)=")
+# A cell whose HTML has none of these, outside code, reads in Jupyter as it was typed.
+_NOT_FOR_JUPYTER = re.compile(
+    r'[$\ufdd0]|class="(admonition|tabbed)|<summary|(src|href)="(?!https?:|data:|#)'
+)
 
 
 class _ForJupyter(MarkdownConverter):
@@ -49,9 +61,10 @@ class _ForJupyter(MarkdownConverter):
         return f"\n\n<details>{text.strip()}\n\n</details>\n\n"
 
     def _kept(self, el: Any, text: str, parent_tags: Any) -> str:
-        return f"<{el.name}>{text}</{el.name}>"
+        style = f' style="{escape(el["style"])}"' if el.get("style") else ""
+        return f"<{el.name}{style}>{text}</{el.name}>" if style or el.name != "span" else text
 
-    convert_summary = convert_sub = convert_sup = convert_u = _kept
+    convert_span = convert_kbd = convert_summary = convert_sub = convert_sup = convert_u = _kept
 
     def escape(self, text: str, parent_tags: Any) -> str:
         return _as_text(text)
@@ -59,6 +72,10 @@ class _ForJupyter(MarkdownConverter):
 
 def _as_text(text: str) -> str:
     return re.sub(r"[\\`*_\[\]$]", r"\\\g<0>", escape(text, quote=False))
+
+
+def _without_anchors(markdown: str) -> str:
+    return re.sub(r"(?m)^(#.*?) *\{ *#[\w-]+ *\}$", r"\1", markdown)
 
 
 def executed_notebook(
@@ -74,6 +91,8 @@ def executed_notebook(
         match entry:
             case Value():
                 return _as_text(results[entry].text)
+            case Dollar():
+                return entry.source
             case Reference():
                 return cite(entry)
             case Math():
@@ -84,8 +103,7 @@ def executed_notebook(
                 typesetter.mathml(latex, display=entry.display)  # which may define a macro
                 return f"$${latex}$$" if entry.display else f"${latex}$"
             case Container():
-                shown = (part for part in entry.fields if part.name not in ("Alt", "Explorer"))
-                return "\n\n".join(filter(None, (prose(part.html) for part in shown)))
+                return "\n\n".join(filter(None, map(prose, _shown(entry))))
         return ""
 
     def prose(html: str) -> str:
@@ -100,12 +118,27 @@ def executed_notebook(
         if cell.block:
             number = 1 + sum(earlier["cell_type"] == "code" for earlier in cells)
             cells += _code_cell(cell.block, results, number)
-        is_as_typed = not (cell.block or _NOT_FOR_JUPYTER.search(cell.typed))
-        if source := cell.typed if is_as_typed else prose(html[start.end() : end]):
+        own = html[start.end() : end]
+        is_as_typed = not (cell.block or re.search(r":::|\]\(#", cell.typed))
+        is_as_typed &= not _NOT_FOR_JUPYTER.search(re.sub(QUOTED, "", own))
+        if source := _without_anchors(cell.typed) if is_as_typed else prose(own):
             cells.append({"cell_type": "markdown", "metadata": {}, "source": source})
     numbered = [cell | {"id": f"cell-{number}"} for number, cell in enumerate(cells, 1)]
     notebook = {"cells": numbered, "metadata": _METADATA, "nbformat": 4, "nbformat_minor": 5}
     return json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"
+
+
+def _shown(box: Container) -> Iterator[str]:
+    """Jupyter marks nothing, so an exercise is its question, its choices and a folded solution."""
+    for part in box.fields:
+        if part.name in ("", "Caption", "Starter"):
+            yield part.html
+        elif part.name in ("Right", "Wrong") and box.named("Right"):
+            yield f"<ul><li>{part.html}</li></ul>"
+        elif part.name in ("Hint", "Solution", "Model"):
+            key = box.named("Right") or box.named("Answer") if part.name == "Solution" else None
+            folded = part.html + (key.html if key else "")
+            yield f"<details><summary>{part.name}</summary>{folded}</details>"
 
 
 def _code_cell(block: Block, results: Mapping[Entry, Result], number: int) -> list[dict[str, Any]]:

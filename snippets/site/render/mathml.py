@@ -27,6 +27,7 @@ _MACROS = {
     "mbox": r"\text{#1}",
 }
 _BRACED = r"\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}"
+_DEFINED = re.compile(r"\\(?:def|newcommand)\s*\{?\\([A-Za-z]+)")
 _STAND_IN = "\ufdd8{}\ufdd9"
 
 
@@ -61,6 +62,9 @@ class Typesetter:
             part if isinstance(part, str) else rf"{{\text{{{_STAND_IN.format(index)}}}}}"
             for index, part in enumerate(math.parts)
         )
+        # A value's brackets depend on its neighbours, so no later formula may use it by a macro.
+        for name in set(_DEFINED.findall(latex)) if fields else ():
+            latex = re.sub(rf"\\{name}(?![A-Za-z])", rf"\\{name}HereOnly", latex)
         numbers = {
             stand_in: results[part].text
             for stand_in, part in fields.items()
@@ -98,10 +102,15 @@ def _needs_brackets(place: Any, number: str, numbers: Mapping[str, str]) -> bool
         return True
     if after is not None and after.tag in ("mn", "mfrac") and not is_base:
         return True
-    if before is None or (before.tag == "mtext" and before.text not in numbers):
+    if before is None:
         return False
-    is_operator = before.tag == "mo" and before.text not in (*")]}!′", "\u2061")
-    return before.tag in ("mn", "mfrac", "mtext") or (is_negative and not is_operator)
+    last = (before.text or " ")[-1]
+    if before.tag == "mtext" and before.text not in numbers:
+        return last.isdigit() or (is_negative and last.isalpha())
+    if before.tag in ("mn", "mfrac", "mtext") or last.isdigit():
+        return True
+    is_operator = before.tag == "mo" and last not in ")]}⟩⌋⌉|‖∥!′\u2061"
+    return (is_negative and not is_operator) or ("times" in number and last in "/÷")
 
 
 def _neighbour(place: Any, step: int) -> Any:
@@ -127,6 +136,7 @@ def _plain(latex: str) -> str:
     if "\\\\" in re.sub(rf"(?s)\\begin\{{(.*?)\}}.*?\\end\{{\1\}}|\\substack{_BRACED}", "", latex):
         raise ValueError(r"a line break \\ needs \begin{aligned} … \end{aligned} around it")
     latex = _ENVIRONMENT.sub(lambda found: f"\\{found[1]}{{{_UNNUMBERED[found[2]]}}}", latex)
+    latex = re.sub(r"(?<=\\\\)\[-?[\d.]+ ?[a-z]{2}\]", "", latex)  # extra space after a line
     if "$" in latex:
         latex = re.sub(rf"(\\(?:text[a-z]*|mbox)){_BRACED}", _text_with_math, latex)
     operator = rf"\\DeclareMathOperator(\*?)\s*\{{?(\\[A-Za-z]+)\}}?\s*{_BRACED}"

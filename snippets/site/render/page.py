@@ -10,8 +10,16 @@ from snippets.site.problems import Mistake
 from snippets.site.read.document import Document
 from snippets.site.read.extension import Conversion, Syntax
 from snippets.site.read.inline import LABEL
-from snippets.site.read.notebook import CellStart
-from snippets.site.read.stash import Block, Container, Entry, Math, Reference, Value
+from snippets.site.read.stash import (
+    Block,
+    CellStart,
+    Container,
+    Dollar,
+    Entry,
+    Math,
+    Reference,
+    Value,
+)
 from snippets.site.render import containers, exercises
 from snippets.site.render.blocks import Blocks
 from snippets.site.render.context import Context, Rendered
@@ -75,6 +83,8 @@ class _Renderer:
                 return containers.table(entry, self._page, self._fill)
             case Container():
                 return exercises.exercise(entry, self._page, self._context, self._fill)
+            case Dollar():
+                return "$"
             case CellStart():
                 return ""
         return mark

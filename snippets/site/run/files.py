@@ -56,6 +56,7 @@ class FileRecord:
         for path in list(self._named & self._run.inputs.keys()):
             if (now := stamp(path)) != self._run.inputs[path]:
                 self._run.inputs[path] = now
+                self._run.is_in_doubt |= path not in self._run.written
                 self._run.written.add(path)
         opened, self._opened = self._opened.keys() - self._run.written, {}
         return sorted(existing_files(opened))

@@ -64,12 +64,12 @@ def add_outputs(result: Result, outputs: list[Any]) -> None:
         elif output.output_type == "execute_result" and list(output.data) == ["text/plain"]:
             if not result.shows_last_value:
                 continue
-        elif "image/svg+xml" in output.data:
+        elif form := next((media for media in output.data if media.startswith("image/")), None):
+            output.data[form] = _undated(output.data[form])
             # A bare `fig` is drawn once as the value and once as an open figure.
-            drawing = _undated(output.data["image/svg+xml"])
-            if any(drawing == earlier.get("data", {}).get("image/svg+xml") for earlier in kept):
+            values = (earlier for earlier in kept if earlier.output_type == "execute_result")
+            if any(value.data.get(form) == output.data[form] for value in values):
                 continue
-            output.data["image/svg+xml"] = drawing
         kept.append(output)
     result.outputs[:0] = [Output("jupyter", json.dumps(output)) for output in kept]
 

@@ -56,6 +56,7 @@ class Pool:
         self._latest: dict[Job, Future[Run]] = {}
         self._running: dict[int, tuple[float, Stamps]] = {}  # by process: its start and inputs
         self._is_closed = False
+        self.expects_edits = False
 
     def submit(self, job: Job, time_limit: float) -> Future[Run]:
         future = self._latest.get(job)
@@ -87,6 +88,11 @@ class Pool:
         return bool(slow)
 
     def _run(self, job: Job, time_limit: float) -> Run:
+        run = self._run_once(job, time_limit)
+        # A file that changes again is the page's own work.
+        return self._run_once(job, time_limit) if run.is_in_doubt and self.expects_edits else run
+
+    def _run_once(self, job: Job, time_limit: float) -> Run:
         run = (
             self._run_notebook(job, time_limit)
             if job.in_kernel
@@ -95,7 +101,7 @@ class Pool:
         outputs = (output for result in run.results.values() for output in result.outputs)
         if not run.stopped and (job.in_kernel or any(o.kind == "jupyter" for o in outputs)):
             import_module("snippets.site.run.conversion").convert(job, run)
-        has_r = any(job.steps[index].kind == "r" for index in run.results)
+        has_r = any(job.steps[i].kind == "r" and not job.steps[i].tags for i in run.results)
         if not run.stopped and has_r and (rscript := shutil.which("Rscript")):
             from snippets.site.run.r import run_tabs
 

@@ -24,7 +24,8 @@ def run_tabs(
     time_limit: float,
     supervised: Callable[[int], AbstractContextManager[None]],
 ) -> None:
-    tabs = {index: result for index, result in run.results.items() if job.steps[index].kind == "r"}
+    steps = {index: job.steps[index] for index in run.results}
+    tabs = {i: run.results[i] for i, step in steps.items() if step.kind == "r" and not step.tags}
     with tempfile.TemporaryDirectory() as scratch:
         plan = []
         for index, result in tabs.items():
@@ -54,6 +55,7 @@ def run_tabs(
                 return run.fail(index, f"in R, {cause}")
             printed = report.with_suffix(".txt").read_text("utf-8", errors="replace")
             _judge(result, json.loads(report.read_text("utf-8")), printed)
+            result.error_offset = result.typed_lines[result.error_offset]
             run.record(index, result)
             if run.stopped:
                 break

@@ -117,12 +117,20 @@ class Session:
     def _r_tab(self, step: Step) -> Result:
         """The tab's code with its values in it, and the variables that R's must equal."""
         code, *stretches = step.code.split("\0")
+        lines = list(range(code.count("\n") + 1))
         for index, stretch in enumerate(stretches, self._index - len(stretches)):
-            column = len(code.rpartition("\n")[2])
-            code += self.run.results[index].text.replace("\n", "\n" + " " * column) + stretch
+            value = self.run.results[index].text
+            # In R, -2^2 is −4, and x<-2 assigns.
+            if value.startswith("-") and (code.endswith("<") or re.match(r" *(\^|\*\*)", stretch)):
+                value = f"({value})"
+            code += value.replace("\n", "\n" + " " * len(code.rpartition("\n")[2])) + stretch
+            lines += lines[-1:] * value.count("\n")
+            lines += range(lines[-1] + 1, lines[-1] + 1 + stretch.count("\n"))
         names = {"pi", *re.findall(r"\w+", step.code)} & self.namespace.keys()
         flat = {name: _flat(self.namespace[name]) for name in names}
-        return Result(code, twins={name: items for name, items in flat.items() if items})
+        return Result(
+            code, typed_lines=lines, twins={name: items for name, items in flat.items() if items}
+        )
 
     def conclude(self, result: Result) -> None:
         step = self.job.steps[self._index]
@@ -209,7 +217,10 @@ def _leaves(value: Any, depth: int = 3) -> Iterator[Any]:
 
 def _flat(value: Any) -> list[Any]:
     """Numbers, truth values or texts as one plain list, and anything else as an empty one."""
-    if not isinstance(value, Real | str | list | tuple | range | np.ndarray | np.generic):
+    is_series = hasattr(value, "__array__") and getattr(value, "ndim", 0) == 1
+    if not (
+        is_series or isinstance(value, Real | str | list | tuple | range | np.ndarray | np.generic)
+    ):
         return []
     with suppress(ValueError, TypeError, OverflowError):
         items = np.asarray(value).ravel()

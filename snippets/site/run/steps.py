@@ -55,6 +55,8 @@ class Result:
     cell_outputs: list[Any] = field(default_factory=list)
     # For an R tab: the Python variables that it mentions, each as a flat list.
     twins: dict[str, list[Any]] = field(default_factory=dict)
+    # And for each line of its code, the line that was typed, since a long value takes several.
+    typed_lines: list[int] = field(default_factory=list)
     error: str = ""
     error_offset: int = 0  # counted from the step's first line
 
@@ -67,6 +69,8 @@ class Run:
     inputs: Stamps = field(default_factory=dict)
     read: set[str] = field(default_factory=set)
     written: set[str] = field(default_factory=set)
+    # A file changed while the code ran, and it may have been the author who changed it.
+    is_in_doubt: bool = False
     stopped: bool = False
 
     def record(self, index: int, result: Result) -> None:
@@ -86,7 +90,7 @@ def overran(seconds: float) -> str:
 
 def readable(text: str) -> str:
     """Output less its memory addresses, colour codes and lines that a terminal would overwrite."""
-    text = re.sub(r" at 0x[0-9a-fA-F]{8,}|\x1b\[[0-9;]*[A-Za-z]", "", text)
+    text = re.sub(r" at 0x[0-9a-fA-F]{8,}(?=[>;,:])|\x1b\[[0-9;]*[A-Za-z]", "", text)
     lines = (line.rstrip("\r").rpartition("\r")[2] for line in without_marks(text).split("\n"))
     return "\n".join(lines)
 
