@@ -26,7 +26,8 @@ def reset(folder: str, project: str) -> None:
     """Forget the page's variables, and the settings that code commonly changes."""
     os.chdir(folder)
     sys.path[:] = dict.fromkeys([folder, project, *sys.path])
-    sys.modules["__main__"] = ModuleType("__main__")
+    sys.modules["__main__"] = page = ModuleType("__main__")
+    vars(page)["display"] = _display
     sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
     np.set_printoptions(**_PRINT_OPTIONS)
     np.seterr(**_ERROR_STATE)
@@ -49,7 +50,7 @@ def execute(code: str, workdir: str, label: str) -> str:
             if isinstance(last, ast.Expr):
                 value = eval(compile(ast.Expression(last.value), name, "eval"), namespace)
                 if value is not None:
-                    print(repr(value))
+                    _display(value)
     except BaseException as error:
         return _explain(error)
     finally:
@@ -57,6 +58,11 @@ def execute(code: str, workdir: str, label: str) -> str:
             if stream and not stream.closed:
                 stream.flush()
     return ""
+
+
+def _display(*values: object) -> None:
+    for value in values:
+        print(repr(value))
 
 
 def attempt(code: str, calls: list[str]) -> str:

@@ -168,7 +168,7 @@ def test_code_after_a_plot_or_an_expected_error_still_runs(warm):
     plot = Box(warm, 3, "python")
     assert plot.box.locator(".run-bar button").count() == 0
     assert Box(warm, 4, "python").run().endswith("ZeroDivisionError: division by zero")
-    assert Box(warm, 5, "python").run() == "[12, 24]"
+    assert Box(warm, 5, "python").run() == "[12]\n[12, 24]"
 
 
 def test_r_draws_and_adds_to_an_earlier_plot(warm):

@@ -89,7 +89,7 @@ def test_the_library_has_the_counts_that_the_build_used(new_course, tmp_path):
 def test_a_script_shows_what_its_page_shows(course, tmp_path):
     shutil.copy(course.site / "counts.csv", tmp_path)
     printed = run(sys.executable, course.site / "index-code.py", folder=tmp_path)
-    assert printed == "11\n12\nZeroDivisionError('division by zero')\n[12, 24]\n7\n"
+    assert printed == "11\n12\nZeroDivisionError('division by zero')\n[12]\n[12, 24]\n7\n"
     assert (
         "Save counts.csv on the site as counts.csv" in (course.site / "index-code.py").read_text()
     )

@@ -72,6 +72,13 @@ def test_what_a_block_lacks_spreads_through_its_names_and_no_further():
     assert parts[0].code == "k = 3"
 
 
+def test_cells_after_a_magic_run_unless_they_need_what_it_set():
+    first = "%matplotlib inline\nimport math\nfiles = !ls\n%time k = 3"
+    parts = replay(page(first, "math.pi", "files", "k", "%%bash\nls -l ~/"), lacks_scipy)
+    assert [part.lacks for part in parts] == ["Jupyter", "", "Jupyter", "Jupyter", "Jupyter"]
+    assert parts[0].code == "import math"
+
+
 LINES = [
     *("{a} = {b} + {n}", "{a} += {b}", "{a}, {b} = {b}, {n}", "{x}.append({a})", "{x}[0] = {a}"),
     *("{a} = sum({x})", "{x} = [v + {a} for v in {y}]", "if {a} % 2: {b} = {n}", "{a} = f()"),

@@ -8,6 +8,7 @@ import ast
 import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -16,6 +17,8 @@ from snippets.site.live.statements import Statement, statements
 
 # Says what a statement of a block needs that is not there, or "".
 Lack = Callable[[Code, Statement], str]
+# A line of IPython's, and any name that it sets: `%time x = f()`, `x = !ls`, `%matplotlib inline`.
+_MAGIC = re.compile(r"(?m)^(?P<margin> *)(?:%\w+ +(?P<timed>\w+ *=)|(?P<target>\w+ *= *)?[%!]).*")
 
 
 @dataclass(frozen=True)
@@ -33,23 +36,20 @@ def replay(blocks: Sequence[Code], lack: Lack) -> list[Replay]:
     # Nothing after the last shown block can matter.
     blocks = blocks[: max((n for n, block in enumerate(blocks, 1) if block.is_shown), default=0)]
     parsed = [_parsed(block) for block in blocks]
-    modules = {name for body in parsed for s in body or () if s.is_import for name in s.binds}
+    modules = {name for body in parsed for s in body if s.is_import for name in s.binds}
     lacks = _spread(blocks, parsed, lack, modules)
-    lacking = [
-        "Jupyter" if body is None else next((lacks[s] for s in body if s in lacks), "")
-        for body in parsed
-    ]
+    lacking = [next((lacks[s] for s in body if s in lacks), "") for body in parsed]
     possible = [
         (statement, block.is_shown)
         for block, body in zip(blocks, parsed, strict=True)
-        for statement in body or ()
+        for statement in body
         if statement not in lacks
     ]
     kept = _needed(possible, modules)
     replays = []
     for block, body, needs in zip(blocks, parsed, lacking, strict=True):
         is_whole = block.is_shown and not needs
-        used = [statement for statement in body or () if statement in kept]
+        used = [statement for statement in body if statement in kept]
         code = block.python if is_whole else "\n".join(ast.unparse(s.node) for s in used)
         if code or block.is_shown:
             replays.append(Replay(block, code, is_whole, needs, used))
@@ -57,26 +57,25 @@ def replay(blocks: Sequence[Code], lack: Lack) -> list[Replay]:
 
 
 @lru_cache(maxsize=2048)
-def _parsed(block: Code) -> list[Statement] | None:
-    try:
+def _parsed(block: Code) -> list[Statement]:
+    with suppress(SyntaxError):
         return statements(block.python)
-    except SyntaxError:
-        # It is either there to show that error, or written for IPython.
-        return [] if block.expect else None
+    if block.expect:
+        return []  # it is there to show that error
+    # The rest of a cell with magics is still of use to later cells.
+    with suppress(SyntaxError):
+        return statements(_MAGIC.sub(r"\g<margin>\g<timed>\g<target>get_ipython()", block.python))
+    return statements("get_ipython()")
 
 
 def _spread(
-    blocks: Sequence[Code], parsed: list[list[Statement] | None], lack: Lack, modules: set[str]
+    blocks: Sequence[Code], parsed: list[list[Statement]], lack: Lack, modules: set[str]
 ) -> dict[Statement, str]:
     """What each statement lacks, itself or through the names that it reads."""
     lacks: dict[Statement, str] = {}
-    spoilt: dict[str, str] = {}
+    spoilt = {"get_ipython": "Jupyter"}
     for block, body in zip(blocks, parsed, strict=True):
-        if body is None:
-            spoilt |= dict.fromkeys(
-                re.findall(r"(?m)^(?:%\w+ +)?(\w+) *=", block.python), "Jupyter"
-            )
-        for statement in body or ():
+        for statement in body:
             inherited = (spoilt[name] for name in sorted(statement.reads & spoilt.keys()))
             if needs := lack(block, statement) or next(inherited, ""):
                 lacks[statement] = needs

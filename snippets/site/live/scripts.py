@@ -35,6 +35,8 @@ def python_script(page: FinishedPage, supplies: Supplies, root: str) -> str:
         imported |= {"numpy", *(["matplotlib"] if any("figures" in c for c in cells) else [])}
     if packages := sorted(imported - {"snippets"}):
         needs.append(f"It needs Python 3.11 or later, with {', '.join(packages)}.")
+    if any("display" in statement.reads for part in parts for statement in part.statements):
+        cells.insert(0, "display = print")
     if "numpy" in imported:
         setting = 'np.set_printoptions(legacy="1.25")  # 0.5, not np.float64(0.5)'
         cells.insert(0, f"import numpy as np\n\n{setting}")
