@@ -4,6 +4,7 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import chain, islice, takewhile
 from operator import itemgetter
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -11,12 +12,14 @@ from snippets.corpus.tally import Counts
 from snippets.table import cells
 from snippets.table.cells import MISSING, TableError, listed, quoted, tidy
 from snippets.table.formats import Format
-from snippets.table.layout import Row, Table
-from snippets.table.totals import RunningSums, is_footer
+from snippets.table.layout import HEAD_ROWS, Row, Table
+from snippets.table.totals import RunningSums, is_footer, is_subheading
 
 MAX_GROUPS = 50_000
 MAX_COMBINATIONS = 500_000
 """The most combinations of outcome, group and cluster. Memory grows with these, and not rows."""
+
+MAX_SUBHEADINGS = 3
 
 NO_GROUP = "(empty)"
 
@@ -197,8 +200,10 @@ def _count_tokens(
 ) -> tuple[_Kinds, Counter[str], Counter[str]]:
     kinds: _Kinds = {}
     spelling = _picker([outcome, *splits])
+    rows = iter(table)
+    first_rows = list(islice(rows, HEAD_ROWS))
     last_rows: deque[Row] = deque(maxlen=5)
-    for number, row in table:
+    for number, row in chain(first_rows, rows):
         kind = kinds.get(key := spelling(row)) or _new_kind(table, kinds, key, number)
         kind.rows += 1
         last_rows.append((number, row))
@@ -209,16 +214,8 @@ def _count_tokens(
     if not rows_with:
         raise TableError(f"{table.name} has no rows below its header, row {table.header}.")
     wanted = [_value(outcome, value, rows_with) for value in values]
-    for number, row in last_rows:
-        name = outcome.names[row[outcome.index]]
-        is_lone_zero = rows_with[name] == 1 and name not in MISSING and name not in wanted
-        if is_lone_zero and is_footer(table, row):
-            raise table.error(
-                number,
-                "this looks like a total or a note, and is the only row whose "
-                f"{quoted(outcome.title)} is {quoted(name)}. "
-                "Delete it or, if it is a token, move it to the top.",
-            )
+    lone_zeros = {name for name, count in rows_with.items() if count == 1} - MISSING - {*wanted}
+    _refuse_remarks(outcome, lone_zeros, first_rows, last_rows)
 
     ones = Counter({name: rows_with[name] for name in wanted})
     zeros = Counter({v: n for v, n in rows_with.items() if v not in ones and v not in MISSING})
@@ -228,6 +225,32 @@ def _count_tokens(
         if not kind.is_left_out:
             kind.k, kind.n = kind.rows * (name in ones), kind.rows
     return kinds, ones, zeros
+
+
+def _refuse_remarks(
+    outcome: _Column, lone_zeros: set[str], first_rows: list[Row], last_rows: Iterable[Row]
+) -> None:
+    """Stop at a row above or below the tokens that would be counted as a 0."""
+
+    def name(row: list[str]) -> str:
+        return outcome.names[row[outcome.index]]
+
+    def error(number: int, row: list[str], what: str, way: str) -> TableError:
+        return outcome.table.error(
+            number,
+            f"this looks like {what}, and is the only row whose {quoted(outcome.title)} is "
+            f"{quoted(name(row))}. Delete it or, if it is a token, move it {way} among the others.",
+        )
+
+    top = first_rows[:MAX_SUBHEADINGS]
+    suspects = list(takewhile(lambda r: name(r[1]) in lone_zeros or name(r[1]) in MISSING, top))
+    below = [row for _, row in first_rows[len(suspects) :]]
+    for number, row in suspects:
+        if name(row) in lone_zeros and is_subheading(row, below):
+            raise error(number, row, "a row of units or notes", "down")
+    for number, row in last_rows:
+        if name(row) in lone_zeros and is_footer(outcome.table, row):
+            raise error(number, row, "a total or a note", "up")
 
 
 def _value(outcome: _Column, value: str, rows_with: Counter[str]) -> str:

@@ -1,8 +1,9 @@
 """Rows that sum up or remark on the data, and would spoil the counts if taken for data."""
 
 import re
+from collections import Counter
 
-from snippets.table.cells import tidy
+from snippets.table.cells import MISSING, tidy
 from snippets.table.layout import Table
 
 _TOTAL = re.compile(r"(.{0,40} |sub)?totals?\b.{0,12}|(sum|all|overall):?", re.IGNORECASE)
@@ -14,6 +15,23 @@ def is_footer(table: Table, row: list[str]) -> bool:
     if len(filled) == 1:
         return len(list(filter(None, table.columns))) > 1
     return bool(_TOTAL.fullmatch(filled[0])) and (filled[-1].isdigit() or len(filled) < len(row))
+
+
+def is_subheading(row: list[str], below: list[list[str]]) -> bool:
+    """Whether a row at the top describes the columns, as a row of units or of codes does.
+
+    It has no cell in common with the rows below, and in some column that is out of place:
+    the others hold numbers, or keep to a few values.
+    """
+    is_out_of_place = False
+    for cell, *others in zip(row, *below, strict=True):
+        values = Counter(value for value in map(tidy, others) if value not in MISSING)
+        if (cell := tidy(cell)) in values:
+            return False
+        if values and cell not in MISSING and not cell.isdigit():
+            lone = sum(rows == 1 for rows in values.values())
+            is_out_of_place |= 10 * lone <= values.total() or all(map(str.isdigit, values))
+    return is_out_of_place
 
 
 class RunningSums:

@@ -110,6 +110,12 @@ REFUSED = {
     "an open quote": (with_text(",", "a", '"Well'), "row 3: a quotation mark"),
     "two stray quotes": (with_text(",", '"Well', "no", 'yes"'), "row 2: a quotation mark"),
     "a total": (CLEAN + "Total,,4\nCoded by me", "row 8: this looks like a total"),
+    "units": (CLEAN.replace("used\n", "used\nname,years,0 or 1\n"), "row 2: .* units.*“0 or 1”"),
+    "a note under the outcome": (CLEAN.replace("used\n", "used\n,,(0/1)\n"), "row 2: .* units"),
+    "two rows of notes": (
+        workbook(a=[ROWS[0], ["-", "years"], ["-", "years", "1 = yes"], *ROWS[1:]]),
+        "row 3: this looks like a row of units or notes",
+    ),
     "a bare sum": (CLEAN + ",,4", "row 8: this looks like a total"),
     "two encodings": (CLEAN.encode() + b"\n" * 200_000 + b"Zo\xeb,old,1", "mixes two encodings"),
     "xls": (b"\xd0\xcf\x11\xe0 and so on", "old .xls file"),
@@ -134,6 +140,19 @@ def test_the_ways_out(fit):
     assert list(fit(mixed, lookalikes="different").cells) == ["old", "young", "Old"]
     assert fit(workbook(a=ROWS[:2], b=ROWS), sheet="b").cells == CELLS
     assert fit("who,âge,used\nname,years,0 or 1\n" + CLEAN, header=3).cells == CELLS
+
+
+@pytest.mark.parametrize(
+    ("content", "n"),
+    [
+        ("who,used\nBo,which\n" + "Bo,that\nAl,zero\n" * 6, 13),
+        ("id,used\n1,say\n2,that\n3,know\n4,that\n5,hope\n", 5),
+        ("used\nzero\nthat\n", 2),
+    ],
+    ids=["a known speaker", "an open class", "two rows"],
+)
+def test_a_rare_value_in_the_first_row_is_a_token(fit, content, n):
+    assert fit(content, Outcome("used", "that")).n == n
 
 
 def test_a_value_is_not_taken_for_a_column(fit):
