@@ -20,6 +20,7 @@ def describe(fit: Fit, file: str) -> dict[str, Any]:
     """The parts of the result, by the names that the page gives them."""
     shown = dict(islice(fit.groups.items(), MAX_GROUPS))
     places = max(map(_places, [fit, *shown.values()]))
+    to_quote = [_sentence(fit, places), *_cautions(fit), _on_groups(fit, places)]
     return {
         "title": printable(f"{file}: {_what(fit)}"),
         "facts": [
@@ -29,9 +30,7 @@ def describe(fit: Fit, file: str) -> dict[str, Any]:
             ["95% interval", _interval(fit, places)],
         ],
         "notes": _printable([_about_interval(fit), *notes.about_counting(fit)]),
-        "sentence": printable(
-            " ".join(filter(None, [_sentence(fit, places), _on_groups(fit, places)]))
-        ),
+        "sentence": printable(" ".join(filter(None, to_quote))),
         "estimate": fit.estimate,
         "interval": fit.recommended[1],
         "curve": _curve(fit),
@@ -87,7 +86,10 @@ def _about_interval(fit: Fit) -> str:
         f"{clusters:,} clusters are independent, and not that their tokens are."
     )
     if clusters < notes.FEW_CLUSTERS:
-        note += f" Caution: with fewer than {notes.FEW_CLUSTERS} clusters it is only rough."
+        note += (
+            f" Caution: with fewer than {notes.FEW_CLUSTERS} clusters it is only rough, "
+            "and may be too narrow."
+        )
     return note
 
 
@@ -107,6 +109,20 @@ def _sentence(fit: Fit, places: int) -> str:
         f"{_share(fit.estimate, places)} (95% confidence interval {_interval(fit, places)}; "
         f"{method})."
     )
+
+
+def _cautions(fit: Fit) -> list[str]:
+    """What a reader of the quotation needs, who will not see the notes on the page."""
+    assert fit.reading
+    cautions = []
+    if fit.clustered and fit.clustered.documents < notes.FEW_CLUSTERS:
+        is_clustered = fit.recommended[0] == "clustered"
+        cautions += ["With so few clusters, the interval is only rough."] * is_clustered
+    if rows := fit.reading.left_out:
+        what = "outcome" if isinstance(fit.reading.rule, Outcome) else "counts"
+        were = "row was" if rows == 1 else "rows were"
+        cautions.append(f"A further {rows:,} {were} left out for having no {what}.")
+    return cautions
 
 
 def _on_groups(fit: Fit, places: int) -> str:
@@ -130,10 +146,11 @@ def _on_groups(fit: Fit, places: int) -> str:
         statistic = f"χ²({test.df:,}) = {test.statistic:,.2f}"
     else:
         return sentence
+    rough = " Counts this small make the test only rough." * test.is_rough
     verdict = "fitted" if p_value < 0.05 else "did not fit"
     return (
         f"{sentence} A probability for each group {verdict} significantly better than one for "
-        f"all (likelihood-ratio test {how}, {statistic}, {_p(p_value)})."
+        f"all (likelihood-ratio test {how}, {statistic}, {_p(p_value)}).{rough}"
     )
 
 

@@ -83,6 +83,18 @@ def test_the_sentence_claims_only_what_the_clusters_allow(tmp_path):
     assert "significant" not in sentence(few.replace("B", "A"), cluster="who")
 
 
+def test_the_sentence_carries_its_cautions(tmp_path):
+    def sentence(path, rule, **options):
+        return call(your_data.analyse, path, rule=rule, **options)["sentence"]
+
+    small = write(tmp_path, "age,who,k,n\nold,A,6,8\nyoung,B,2,8\nold,C,,\n")
+    assert "rough. A further 1 row was left out" in sentence(small, COUNTS, cluster="who")
+    assert sentence(small, COUNTS, by="age").endswith("make the test only rough.")
+    assert "so few clusters" not in sentence(small, COUNTS)
+    large = sentence(THAT_CSV, TOKENS, by="subject", cluster="document")
+    assert "rough" not in large and "left out" not in large
+
+
 def test_few_clusters_get_a_caution():
     def note(cluster):
         return call(your_data.analyse, THAT_CSV, rule=TOKENS, cluster=cluster)["notes"][0]
