@@ -13,8 +13,11 @@
 # that allows for documents. Once the file is read, each step is shown on the lesson's pronouns, and
 # then you try it on the file. Read [The limits of the model](../lesson/model-limits.md) first.
 #
+# If the cells have Edit buttons, you can do each task in your browser. Press the nearest Edit above the
+# task, add your lines at the end, with `print` round what you want to see, and press Run.
+#
 # To run it on your computer, download this notebook and the file [that.csv](../lesson/that.csv) from the
-# lab's web page into one folder. Install what it needs with `pip install numpy scipy matplotlib notebook`, and open it with
+# lab's web page into one folder. Install what it needs with `pip install numpy matplotlib notebook`, and open it with
 # `jupyter notebook`. In the download, the next cell is replaced by the pronoun counts themselves.
 
 # %% embed="rows"
@@ -180,16 +183,26 @@ for row in zip(names, plain, clustered, lengths, strict=True):
 # :::
 #
 # A 95% interval reaches about two standard errors to each side, and that distance is its *margin*. With
-# few documents the standard error is itself uncertain, so the multiplier, taken from Student's *t*, is
-# larger.
+# few documents the standard error is itself uncertain, so the multiplier, known as Student's *t*, is
+# larger. The function `multiplier` finds it, and again you need not follow its lines.
+
 
 # %%
-from scipy.special import stdtrit
+def multiplier(g):
+    """Student's t for g documents. In R: qt(0.975, g - 1)."""
+    angles = np.linspace(0, np.pi / 2, 100_001)
+    heights = np.cos(angles) ** (g - 2)
+    areas = np.cumsum(heights) - (heights + 1) / 2
+    angle = np.interp(0.95 * areas[-1], areas, angles)
+    return np.sqrt(g - 1) * np.tan(angle)
 
 
 def margin(ones, sizes):
-    t = stdtrit(len(sizes) - 1, 0.975)  # in R: qt(0.975, df)
-    return t * fit(ones, sizes)[2]
+    return multiplier(len(sizes)) * fit(ones, sizes)[2]
+
+
+for g in (3, 10, 100):
+    print(f"{g:3} documents: {multiplier(g):.2f} standard errors")
 
 
 # %% figure="figure-lab-genres" alt="An estimate with an interval for each genre, from \\val{estimates.min():.3f} to \\val{estimates.max():.3f}, and a dashed line at \\val{pooled:.3f}." caption="The share of accusative labels by genre, with 95% intervals clustered by document. The dashed line is the pooled estimate."
@@ -238,12 +251,15 @@ print(f"95% interval from {len(my_n)} texts: {low:.3f} to {high:.3f}")
 # 3. Save it beside this notebook as "CSV UTF-8", with commas between the columns.
 # 4. Change `FILE`, `LABEL` and `TEXT` in [the first section](#file), and run every cell again.
 #
+# Steps 3 and 4 need the downloaded notebook. With only a browser, open your spreadsheet on the page
+# [Your own data](../your-data.md) instead, and choose your two columns from its menus.
+#
 # With a handful of texts the interval is only a rough guide, and if all texts have the same share it
 # [shrinks to a point](../related/estimators.md#coverage) that you should not believe. When texts
 # differ from each other, more texts help more than longer ones.
 #
-# To check your result, open the same file on the page [Your own data](../your-data.md), which needs nothing
-# installed. It also reads `.xlsx` files, and labels such as *yes* and *no*. So does the command
+# [Your own data](../your-data.md) is also a way to check your result. It reads `.xlsx` files, and
+# labels such as *yes* and *no*. So does the command
 # [`snippets fit`](../manual/your-own-corpus.md):
 #
 # ```sh

@@ -111,8 +111,8 @@ print(round(estimate, 4))
 # %% [markdown]
 # For the whole extract, the maximum likelihood estimate is $\val{k}/\val{n} \approx \val{estimate:.3f}$.
 #
-# **Try it.** Change `x = np.array(labels)` to `x = np.array(labels[:40])`, and run every cell again.
-# What happens to the estimate, and to the numbers on the vertical axis?
+# **Try it.** Change `x = np.array(labels)` to `x = np.array(labels[:40])`, and run the cells after it again.
+# What happens to the estimate, and to the height of the curve?
 #
 # ??? note "Answer"
 #

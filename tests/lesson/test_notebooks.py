@@ -12,6 +12,7 @@ import pandas as pd
 import pytest
 from click.testing import CliRunner
 from nbclient import NotebookClient
+from scipy import stats
 
 from snippets.cli import main
 from tests.lesson import oracles
@@ -107,6 +108,18 @@ def test_the_lab_refuses_what_it_would_miscount(run_changed, tmp_path, saved, me
     (tmp_path / "mine.csv").write_text(saved)
     with pytest.raises(ValueError, match=message):
         run_changed("lab", '"that.csv"', '"mine.csv"')
+
+
+def test_the_labs_multiplier_is_students_t(lesson):
+    [cell] = [c.source for c in download(lesson, "lab").cells if "def multiplier" in c.source]
+    exec(cell, names := {"np": np})
+    for g in (2, 3, 4, 17, 311, 100_000):
+        assert names["multiplier"](g) == pytest.approx(stats.t.ppf(0.975, g - 1), rel=1e-5)
+
+
+def test_only_the_labs_plot_needs_more_than_numpy(lesson):
+    imported = set(re.findall(r"(?m)^(?:import|from) (\w+)", code(download(lesson, "lab"))))
+    assert imported - sys.stdlib_module_names == {"numpy", "matplotlib"}
 
 
 def test_the_lab_on_the_pronouns(lesson):
