@@ -93,9 +93,10 @@ def test_page_6(lesson, sentence):
         "With a pronoun subject the share is {pronoun:.3f} ({k_pronoun} of {n_pronoun}), and with "
         "any other it is {other:.3f} ({k_other} of {n_other})",
         "Telling them apart raises ℓ to {subject_log_likelihood:.2f}",
-        "past {critical:.2f} in only one sample out of twenty. Ours is {subject_statistic:.1f}",
+        "past {critical:.2f} only about one time in twenty. Ours is {subject_statistic:.1f}",
         "here {one_aic} for one π, and {subject_aic} for two groups",
         "{logit:.2f} at .80, and {minus:.2f} at .20",
+        "It is {length_aic} for length and {subject_aic} for the subject, which is a little better",
         "A path climbs it to intercept {length_intercept:.3f} and slope {length_slope:.3f}",
         "The top is at α̂ = {length_intercept:.3f} and β̂ = {length_slope:.3f}, where ℓ is "
         "{length_log_likelihood:.2f}",
