@@ -45,7 +45,8 @@ def f_tail(value: float, numerator_df: float, denominator_df: float) -> float:
 
 def _probability(log_odds: Array) -> Array:
     small = np.exp(-abs(log_odds))
-    return np.where(log_odds < 0, small / (1 + small), 1 / (1 + small))
+    probability: Array = np.where(log_odds < 0, small, 1) / (1 + small)
+    return probability
 
 
 def _log_odds_below(a: Array, b: Array, tail: float) -> Array:

@@ -128,6 +128,9 @@ class Panel:
         colour = style.get("stroke" if is_line else "fill", "").removeprefix("var(--").rstrip(")")
         if is_clipped and element.tag == "use":
             yield Mark(self, "dot", colour, *np.array(_place(element)))
+        elif is_clipped and element.tag == "circle":
+            x, y, radius = (np.float64(element.get(name)) for name in ("cx", "cy", "r"))
+            yield Mark(self, "dot", colour, x, y, width=2 * radius)
         elif is_clipped and element.tag == "path":
             for piece in element.get("d", "").split("M")[1:]:
                 points = _points(piece)
