@@ -8,6 +8,7 @@ from html import unescape
 from pathlib import Path
 
 import lxml.html
+import pytest
 import yaml
 from markdown import Markdown
 
@@ -57,6 +58,12 @@ def test_a_page_with_none_of_our_syntax_reads_as_in_plain_markdown():
             continue  # a tag with no partner is shown as a word, on purpose
         document = ours(text)
         assert (document.html, document.mistakes) == (plain(text), []), text
+
+
+@pytest.mark.parametrize("piece", ["\\[1 a_b ", "<!-- ", "<!--\n", "$a "])
+def test_a_long_run_of_unclosed_syntax_is_text(piece):
+    """benchmarks/builds.py shows that the time is linear."""
+    assert ours(piece * 8000).html == plain(piece * 8000)
 
 
 def installed_markdown():

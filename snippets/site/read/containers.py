@@ -15,6 +15,7 @@ FIELDS = {
     "exercise": ("Answer", "Right", "Wrong", "Because", "Solution", *WRITTEN_FIELDS),
     "if": (),
 }
+_DEEPEST = 50
 _LINE = re.compile(
     r"(?P<margin>[ >]*(?P<bullet>(?:[-*+:]|\d+\.) +(?=:::))?)"
     r"(?::::+ *(?P<kind>if(?=\()|\S*) *(?P<argument>.*)|(?P<name>[A-Z][a-z]+): *(?P<rest>.*))"
@@ -42,6 +43,9 @@ def mark_boundaries(lines: list[str], hold: Callable[[Entry], str]) -> list[str]
             if name in FIELDS.get(innermost, ()):
                 rest = "" if name == "Explorer" else found["rest"]
                 entry = Boundary(typed.removesuffix(rest), name, found["rest"])
+        elif len(opened) > _DEEPEST and is_ours:
+            marked[index] = margin + hold(Fault(typed, f"over {_DEEPEST} containers are open here"))
+            break
         elif found["bullet"]:
             if kind in FIELDS:
                 entry = Fault(typed, f'"::: {kind}" must start a line of its own')
