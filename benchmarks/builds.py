@@ -31,7 +31,16 @@ def cold_build(project: Project) -> float:
     return time.perf_counter() - start
 
 
+def unclosed_syntax() -> None:
+    """Four times the text should add four times the time."""
+    for times in (1, 8_000, 32_000):
+        with tempfile.TemporaryDirectory() as folder:
+            pages = {"a.md": "\\[1 a_b " * times, "b.md": "<!-- " * times}
+            report(f"unclosed syntax × {times:,}", [cold_build(Project.of(Path(folder), pages))])
+
+
 def main() -> None:
+    unclosed_syntax()
     with tempfile.TemporaryDirectory() as folder:
         project = Project.lesson(Path(folder))
         shutil.copytree(ROOT / "snippets", project.folder / "snippets")

@@ -55,6 +55,6 @@ def test_every_import_is_declared_and_every_dependency_imported():
     packages = {name.partition(".")[0] for name in used_by("")}
     packages -= {*sys.stdlib_module_names, "snippets"}
     used = {plain(name) for package in packages for name in packages_distributions()[package]}
-    # The theme, the font, a command, extensions that are loaded by name, and the lab's import.
-    not_imported = {"scipy", "mkdocs-material", "ziamath", "pip", "pymdown-extensions"}
+    # The theme, the font, a command, and extensions that are loaded by name.
+    not_imported = {"mkdocs-material", "ziamath", "pip", "pymdown-extensions"}
     assert used | not_imported == set(map(plain, project["dependencies"]))
