@@ -26,10 +26,11 @@ def test_math_is_typeset_in_its_font(reader, origin):
         """[...document.querySelector('#equation-estimate mfrac').children]
             .map(part => part.getBoundingClientRect().toJSON())"""
     )
-    assert 0 < top["height"] and top["bottom"] <= bottom["top"] + 1
+    assert top["height"] > 0 and top["bottom"] <= bottom["top"] + 1
     assert top["left"] < bottom["right"] and bottom["left"] < top["right"]
     assert not reader.evaluate(
-        "[...document.querySelectorAll('.equation .scroll')].some(box => box.scrollWidth > box.clientWidth)"
+        """[...document.querySelectorAll('.equation .scroll')]
+            .some(box => box.scrollWidth > box.clientWidth)"""
     )
 
 

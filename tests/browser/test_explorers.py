@@ -222,7 +222,8 @@ def test_the_point_is_at_its_true_place_or_marked_as_off_the_plot(visit, path, c
             assert (y2 - y1) / (x2 - x1) == pytest.approx(rise * y[1] / x[1], rel=1e-3, abs=1e-3)
 
 
-STATE = """(root) => [[...root.querySelectorAll('svg')].map(svg => svg.innerHTML), root.querySelector('.readout').innerText,
+STATE = """(root) => [[...root.querySelectorAll('svg')].map(svg => svg.innerHTML),
+    root.querySelector('.readout').innerText,
     ...[...root.querySelectorAll('input, select')].map(input => [input.value, input.checked])]"""
 
 
