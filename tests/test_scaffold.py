@@ -1,4 +1,7 @@
 import os
+import re
+import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -7,6 +10,7 @@ import pytest
 import yaml
 
 from snippets import scaffold
+from tests.building import ROOT
 
 COPIED = ["constraints.txt", "docs/index.md", "docs/lesson/pmf.md", "mkdocs.yml"]
 CITATION = """\
@@ -100,3 +104,42 @@ def test_a_failed_copy_leaves_no_file(tmp_path, starter, monkeypatch):
     with pytest.raises(OSError, match="No space"):
         scaffold.create(tmp_path / "course", starter)
     assert contents(tmp_path / "course") == {}
+
+
+@pytest.mark.skipif(not shutil.which("git"), reason="needs Git")
+def test_the_manuals_steps_bring_a_newer_lesson_and_touch_nothing_of_hers(tmp_path, starter):
+    manual = (ROOT / "docs/manual/publishing.md").read_text("utf-8")
+    start, follow = re.findall(r"(?s)```sh\n(.*?)```", manual.partition("{#upstream}")[2])[:2]
+    course = tmp_path / "course"
+
+    def run(lines):
+        for program, *words in map(shlex.split, lines.splitlines()):
+            if program == "snippets":
+                scaffold.create((course / words[-1]).resolve(), starter)
+                continue
+            user = ["-c", "user.name=Zoë", "-c", "user.email=zoe@example.org"]
+            said = subprocess.check_output([program, *user, *words], cwd=course, text=True)
+        return said
+
+    scaffold.create(course, starter)
+    run(start)
+    hers = {
+        ".gitignore": "answers.md\n",
+        "docs/answers.md": "Private",
+        "CITATION.cff": (course / "CITATION.cff").read_text("utf-8").replace("The Lesson", "Mine"),
+    }
+    for name, text in hers.items():
+        (course / name).write_text(text, "utf-8")
+    run("git commit -a -m Mine")
+    (starter / "docs/index.md").write_text("Newer")
+    (starter / "CITATION.cff").write_text(CITATION.replace("1.10", "2.0"), "utf-8")
+    run(follow)
+    assert {name: (course / name).read_text("utf-8") for name in hers} == hers
+    assert (course / "docs/index.md").read_text() == "Newer"
+    assert '"2.0"' in (course / "docs/adapted-from/original-1.cff").read_text("utf-8")
+    assert "answers.md" not in run("git log --all --name-only")
+
+
+def test_no_page_has_what_the_bibliography_plugin_would_take_for_a_citation():
+    for page in (ROOT / "docs").rglob("*.md"):
+        assert not re.findall(r"\[[^]\n]*(?<!\w)@\w.*\]", page.read_text("utf-8")), page

@@ -16,6 +16,7 @@ OPTIONAL = {".gitignore": "gitignore", ".github/workflows/pages.yml": "pages.yml
 _INHERITED = ("cff-version", "message", "title", "authors", "version", "date-released", "license")
 _HEADER = f"""\
 # How this course is cited. Put in your own title, authors, version and date.
+# The title at the top of each page is `site_name`, in mkdocs.yml.
 # The original stays credited, from the file in docs/{ORIGINALS}/.
 """
 

@@ -88,7 +88,7 @@ def context(page: FinishedPage | None, config: MkDocsConfig, release: Release) -
         "head_tags": citation.head_tags(record),
         "downloads": citation.around_address(record),
         "place": guard.place(page),
-        "lasting": _lasting(page, release),
+        "lasting": lasting(page, release),
         "address": _address(page, release),
         "newer_items": {
             item.label: address
@@ -139,7 +139,7 @@ def _address(page: FinishedPage, release: Release, label: str = "") -> str:
     return get_relative_url(path or "./", page.url or "./")
 
 
-def _lasting(page: FinishedPage, release: Release) -> str:
+def lasting(page: FinishedPage, release: Release) -> str:
     """How much the box may promise of a citation of this page."""
     if release.is_archive:
         return "kept"

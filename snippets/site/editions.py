@@ -17,7 +17,7 @@ from snippets.site.fresh import fresh_build
 log = logging.getLogger("mkdocs.plugins.snippets")
 
 # The site that publishes an edition has these at its root.
-_SHARED = frozenset({"runtimes", "404.html", "sitemap.xml", "sitemap.xml.gz"})
+_SHARED = frozenset({"404.html", "sitemap.xml", "sitemap.xml.gz"})
 
 
 def folder(config: MkDocsConfig) -> Path:

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from functools import lru_cache
 from urllib.parse import quote
 
@@ -12,7 +13,13 @@ from snippets.site.problems import Problem
 from snippets.site.text import parse
 
 _LINKED = ".//*[self::h1 or self::h2 or self::h3 or self::h4 or self::h5 or self::h6 or self::dt]"
-_PROSE = ".//p | .//li | .//dd | .//td | .//math"
+# These vary with the libraries, with Python's wording of errors, and with whether R is installed.
+_UNSTEADY = (
+    ".//svg | .//script | .//pre[contains(@class, 'expected')] | "
+    ".//div[div/label[2] = 'R']/div[@class='tabbed-content']/div[2]"
+    "//pre[contains(@class, 'output')]"
+)
+_DECIMAL = re.compile(r"-?(?<!\d)\d+(\.\d*(e[-+]\d+)?|e[-+]\d+)")
 _MOST_SHOWN = 8
 
 
@@ -28,7 +35,8 @@ def citable(page: FinishedPage) -> dict[str, str]:
 
 def digest(page: FinishedPage) -> str:
     """Changes with the wording, the values and the code, but not with how a figure is drawn."""
-    texts = [_read(page.html)[2], *(code.python for code in page.code if code.is_shown)]
+    shown = (code.python for code in page.code if code.is_shown)
+    texts = [page.title, _read(page.html)[2], *shown]
     return hashlib.sha256(" ".join(" ".join(texts).split()).encode()).hexdigest()[:12]
 
 
@@ -60,13 +68,17 @@ def _numbers(page: FinishedPage) -> dict[str, str]:
 
 @lru_cache(maxsize=1024)  # the preview asks about every page after each edit
 def _read(html: str) -> tuple[list[str], list[str], str]:
-    """A page's anchors, those of them that it offers as links, and its prose."""
+    """A page's anchors, those of them that it offers as links, and its text."""
     root = parse(html)
     anchors, linked = (list(map(str, root.xpath(f"{tags}/@id"))) for tags in (".//*", _LINKED))
-    # Drawings and outputs vary with the libraries, and with whether R is installed.
-    for element in root.xpath(".//svg | .//pre"):
+    for element in root.xpath(_UNSTEADY):
         element.drop_tree()
-    return anchors, linked, " ".join(element.text_content() for element in root.xpath(_PROSE))
+    for printed in root.xpath(".//pre"):
+        # The last digits of a result differ from one computer to the next.
+        text = _DECIMAL.sub(lambda found: f"{float(found[0]):z.6f}", printed.text_content())
+        printed.clear(keep_tail=True)
+        printed.text = text
+    return anchors, linked, str(root.text_content())
 
 
 def _breaks(edition: Edition, now: dict[str, str], sources: dict[str, str]) -> list[str]:

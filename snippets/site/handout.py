@@ -18,6 +18,7 @@ from pypdf.generic import NameObject, TextStringObject
 
 from snippets._atomic import write_atomically
 from snippets.site import chromium, citing
+from snippets.site.citation import Release
 from snippets.site.finished import FinishedPage, FinishedSite
 from snippets.site.fresh import fresh_build
 from snippets.site.text import parse, plain_text
@@ -80,6 +81,7 @@ def _print(
     context = citing.context(home, site.config, site.release) | {
         "config": site.config,
         "solutions": solutions,
+        "revised": [page for page in pages if _differs_from_kept(page, site.release)],
         "stylesheet": stylesheet.as_posix(),
         "parts": [
             (names[page.path], page, _part(page, names, site.release.root, solutions=solutions))
@@ -99,6 +101,10 @@ def _print(
         }
     source.unlink()
     return pdf
+
+
+def _differs_from_kept(page: FinishedPage, release: Release) -> bool:
+    return bool(release.kept) and citing.lasting(page, release) != "kept"
 
 
 def _refuse_unreadable(pdf: PdfReader, docs: str) -> None:

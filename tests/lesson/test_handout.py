@@ -6,7 +6,7 @@ from pypdf import PdfReader
 
 from tests.building import SITE_URL, Project, block
 from tests.reference_values import K, N
-from tests.releasing import snippets
+from tests.releasing import release, small_course, snippets
 
 
 def export(project, *options, **variables):
@@ -57,6 +57,14 @@ def test_the_command_exports_fresh_numbers_reproducibly(chromium, tmp_path):
     assert "42" in pages(tmp_path / "one.pdf")[1]
     assert (tmp_path / "one.pdf").read_bytes() == (tmp_path / "two.pdf").read_bytes()
     assert not project.site.exists()
+
+
+def test_the_cover_names_the_pages_that_its_citation_would_not_open(chromium, tmp_path):
+    project = release(small_course(tmp_path))
+    project.replace("docs/peaks.md", "Some prose", "Other prose")
+    project.write("docs/new.md", "# Fresh")
+    assert export(project).returncode == 0
+    assert "since version 1.0 was kept: Fresh; Peaks." in pages(tmp_path / "handout.pdf")[0]
 
 
 def test_without_chromium_the_command_says_how_to_get_it(tmp_path):

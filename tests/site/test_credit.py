@@ -5,7 +5,7 @@ import json
 import pytest
 
 from snippets import scaffold
-from tests.building import ROOT, Project
+from tests.building import Project
 from tests.releasing import cff, equations, small_course, text_of
 
 
@@ -30,7 +30,6 @@ def copy(tmp_path_factory):
 
 def test_a_copy_still_credits_the_original(copy):
     credit = "Adapted from Maximum Likelihood from a Corpus, version "
-    assert "name: MLE Lesson contributors" in (ROOT / "CITATION.cff").read_text("utf-8")
     for text in (text_of(copy, "", "credit"), text_of(copy, "", "chosen"), item(copy)["note"]):
         assert credit in text
         assert "by MLE Lesson contributors" in text

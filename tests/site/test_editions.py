@@ -10,7 +10,7 @@ import pytest
 
 from snippets._atomic import write_once
 from snippets.site.citation import edition
-from tests.building import ROOT, SITE_URL, Project
+from tests.building import ROOT, SITE_URL, Project, block
 from tests.releasing import cff, equations, release, small_course, snippets, text_of
 from tests.serving import serving
 
@@ -20,13 +20,15 @@ KEPT = f"{SITE_URL}v/1.0/"
 @pytest.fixture(scope="module")
 def released(tmp_path_factory):
     project = small_course(tmp_path_factory.mktemp("released"))
-    project.write("docs/runtimes/large.wasm", "shared")
+    project.write("docs/runtimes.md", "# How long it takes")
     return release(project, SITE_URL=SITE_URL).build(SITE_URL=SITE_URL)
 
 
 @pytest.fixture
 def course(released, tmp_path):
-    heavy = shutil.ignore_patterns("runtimes")
+    def heavy(folder, names):
+        return ["runtimes"] if folder == str(released.site) else []
+
     return Project(shutil.copytree(released.folder, tmp_path / "course", ignore=heavy))
 
 
@@ -54,9 +56,9 @@ def test_a_kept_version_is_cited_at_its_permanent_address(released):
     assert "newer" not in (released.site / "v/1.0.css").read_text()
 
 
-def test_runtimes_are_not_stored_again(released):
-    assert (released.site / "runtimes/large.wasm").exists()
-    assert not (released.site / "v/1.0/runtimes").exists()
+def test_runtimes_are_not_stored_again_but_a_page_of_that_name_is(released):
+    kept = {path.name for path in released.site.glob("v/1.0/runtimes/*")}
+    assert kept == {"index.html", "citation.bib", "citation.ris", "citation.json"}
 
 
 def test_old_citations_open_what_they_cited_after_renumbering_and_renaming(course):
@@ -106,6 +108,39 @@ def test_additions_need_no_ceremony_and_cite_no_address_that_is_not_there(course
     assert "changed" not in text_of(course, "aside", "lasting")
 
 
+def test_any_change_that_a_reader_could_quote_is_owned_up_to(tmp_path):
+    table = "| {} |\n| - |\n| 1 |"
+    printing = block("print(open('{}').read())", 'result="text"')
+    changes = {
+        "title": ("# One {#t}", "# Two {#t}"),
+        "heading": ("# T\n\n## One {#h}", "# T\n\n## Two {#h}"),
+        "column": (table.format("Tokens"), table.format("Types")),
+        "listing": ("```r\nmean(x)\n```", "```r\nsum(x)\n```"),
+        "result": (printing.format("count"),) * 2,
+        "rounding": (printing.format("noise"),) * 2,
+    }
+    project = small_course(tmp_path)
+    for when, (count, noise) in enumerate([("0.25", "0.3 0.0"), ("0.26", f"{0.1 + 0.2} -1e-17")]):
+        for name, texts in changes.items():
+            project.write(f"docs/{name}.md", texts[when])
+        project.write("count", count)
+        project.write("noise", noise)
+        project.build() if when else release(project)
+    owned = [name for name in changes if "has changed" in text_of(project, name, "lasting")]
+    assert owned == ["title", "heading", "column", "listing", "result"]
+
+
+@pytest.mark.skipif(not shutil.which("Rscript"), reason="needs R")
+def test_a_computer_without_r_builds_the_version_that_was_kept(tmp_path):
+    project = small_course(tmp_path)
+    both = block("print(6 * 7)", 'source="above" result="text"') + "```r\nprint(6 * 7)\n```\n"
+    project.write("docs/both.md", both)
+    release(project).build(PATH="")
+    assert "[1] 42" in project.html("v/1.0/both")
+    assert "[1] 42" not in project.html("both")
+    assert "will always open" in text_of(project, "both", "lasting")
+
+
 def test_a_build_for_a_folder_cites_the_same_permanent_address(course):
     course.build("--no-directory-urls", SITE_URL=SITE_URL)
     assert f"UR  - {KEPT}peaks/\n" in (course.site / "peaks/citation.ris").read_text("utf-8")
@@ -121,6 +156,7 @@ def test_a_held_version_binds_later_versions_too(tmp_path):
     assert "editions/1.0.txt: this build would break" in project.failure()
 
 
+@pytest.mark.skipif((ROOT / "docs/adapted-from").exists(), reason="a fork makes its own promises")
 def test_this_lesson_keeps_its_first_addresses_and_numbers(lesson):
     """The build holds it to this list. Here the list is checked against the pages themselves."""
     listed = edition.read_edition(ROOT / "editions/1.0.0.txt").places
