@@ -93,9 +93,8 @@ class Build:
         """Notebooks become pages, and come first because they take longest."""
         notebooks, others = list[File](), list[File]()
         for file in filter(settings.is_used, files):
-            if file.src_dir == self.config.docs_dir and is_notebook(
-                Path(file.src_dir, file.src_uri)
-            ):
+            is_authored = file.src_dir == self.config.docs_dir
+            if is_authored and is_notebook(Path(self.config.docs_dir, file.src_uri)):
                 places = file.src_uri, file.src_dir, file.dest_dir, file.use_directory_urls
                 notebooks.append(patches.NotebookFile(*places, inclusion=file.inclusion))
             else:
