@@ -90,7 +90,7 @@ def write_404_again(config: MkDocsConfig, files: Files, nav: Navigation, env: En
 
 
 def take_over_server(server: LiveReloadServer, rebuild: Callable[[], None], observer: Any) -> None:
-    server.builder, server.observer, server.build_delay = rebuild, observer, 0.01
+    server.builder, server.observer, server.build_delay = rebuild, observer, 0.005
     error_page = server.error_handler
 
     def live_error_page(code: int) -> bytes | None:

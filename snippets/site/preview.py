@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 import traceback
 from collections.abc import Callable
 from html import escape
@@ -161,10 +162,14 @@ class _Watcher:
 
     def _watch(self) -> None:
         reported: Stamps = {}
-        while not self._stopping.wait(0.04):
+        pause = 0.0
+        while not self._stopping.wait(pause):
+            start = time.thread_time()
             self._at_each_look()
             if self._handler:
                 changes = self._changes()
                 if changes.items() - reported.items():
                     self._handler.on_any_event(FileModifiedEvent(next(iter(changes))))
                 reported = changes
+            # However many files there are, looking takes at most a twentieth of a core.
+            pause = max(0.01, 20 * (time.thread_time() - start))
