@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import markdown_exec
@@ -159,6 +159,7 @@ def read_options(language: str, inputs: dict[str, str]) -> dict[str, Any]:
     return options
 
 
+@cache  # finding a language is slow
 def _check_value(name: str, value: str) -> None:
     allowed = _FOR_BLOCKS[name]
     if isinstance(allowed, tuple):
