@@ -4,6 +4,7 @@ import shutil
 import statistics
 import tempfile
 import time
+from itertools import product
 from pathlib import Path
 
 from tests.building import ROOT, Project
@@ -32,11 +33,11 @@ def cold_build(project: Project) -> float:
 
 
 def unclosed_syntax() -> None:
-    """Four times the text should add four times the time."""
-    for times in (1, 8_000, 32_000):
+    """The one paragraph is very long, and Python-Markdown copies it at each escape."""
+    for piece, times in product(("<!-- ", "\\[1 a_b "), (600, 8_000, 32_000)):
         with tempfile.TemporaryDirectory() as folder:
-            pages = {"a.md": "\\[1 a_b " * times, "b.md": "<!-- " * times}
-            report(f"unclosed syntax × {times:,}", [cold_build(Project.of(Path(folder), pages))])
+            project = Project.of(Path(folder), {"a.md": piece * times})
+            report(f"{piece}× {times:,}", [cold_build(project)])
 
 
 def main() -> None:

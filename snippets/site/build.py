@@ -67,6 +67,7 @@ class Build:
         settings.apply(config)
         patches.quicken_theme(config)
         patches.quicken_jupyter()
+        patches.skip_anchor_search()
         self._layout = Layout(config.markdown_extensions, config.mdx_configs)
         self._syntax = Syntax(self._convert_elsewhere)
         extensions: list[Any] = config.markdown_extensions

@@ -11,6 +11,7 @@ from jinja2 import Environment, FileSystemBytecodeCache
 from mkdocs.commands.build import _build_page, _build_theme_template, _populate_page
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.livereload import LiveReloadServer
+from mkdocs.structure import pages
 from mkdocs.structure.files import File, Files
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
@@ -46,6 +47,11 @@ def quicken_theme(config: MkDocsConfig) -> None:
     config.theme.get_env = environment  # type: ignore[method-assign]
 
 
+def skip_anchor_search() -> None:
+    """We check anchors on the finished pages. MkDocs' own search is quadratic in open comments."""
+    pages._RawHTMLPreprocessor.run = lambda self, lines: lines  # type: ignore[method-assign]
+
+
 def quicken_jupyter() -> None:
     """On import, mkdocs-jupyter would start all of nbconvert's exporters, and load a web server."""
     os.environ.setdefault("NBCONVERT_DISABLE_CONFIG_EXPORTERS", "1")
@@ -78,10 +84,10 @@ def read_again(page: Page, config: MkDocsConfig, files: Files) -> None:
 
 
 def write_again(
-    pages: list[Page], config: MkDocsConfig, files: Files, nav: Navigation, env: Environment
+    stale: list[Page], config: MkDocsConfig, files: Files, nav: Navigation, env: Environment
 ) -> None:
     every = files.documentation_pages()
-    for page in pages:
+    for page in stale:
         _build_page(page, config, every, nav, env, excluded=page.file.inclusion.is_excluded())
 
 

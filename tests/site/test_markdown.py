@@ -62,7 +62,7 @@ def test_a_page_with_none_of_our_syntax_reads_as_in_plain_markdown():
 
 @pytest.mark.parametrize("piece", ["\\[1 a_b ", "<!-- ", "<!--\n", "$a "])
 def test_a_long_run_of_unclosed_syntax_is_text(piece):
-    """benchmarks/builds.py shows that the time is linear."""
+    """benchmarks/builds.py times it."""
     assert ours(piece * 8000).html == plain(piece * 8000)
 
 
