@@ -114,11 +114,8 @@ class Syntax(Extension):
         md.preprocessors.register(_Lines(md, self), "snippets-lines", 24)  # fences
         blocks = md.parser.blockprocessors
         blocks.register(_Apart(md, self, ""), "snippets-apart", 110)  # all
-        blocks.register(
-            TablePipes(md, lambda: self.now.faults, lambda: bool(self.now.printed_by)),
-            "snippets-pipes",
-            76,
-        )  # table
+        pipes = TablePipes(md, lambda: self.now.faults, lambda: bool(self.now.printed_by))
+        blocks.register(pipes, "snippets-pipes", 76)  # table
         blocks.register(jupyter.Lists(md, lambda: self.now.is_notebook), "snippets-lists", 41)
         blocks.register(_Apart(md, self, " *"), "snippets-indented", 19)  # quote
         blocks.register(_Paragraphs(md, self), "snippets-paragraphs", 18)  # footnote
