@@ -47,6 +47,7 @@ NOTEBOOKS = {
     "hard-exit": ("import os\nos._exit(0)", 5, "ended its process"),
     "captured": ("%%capture\nx = 1\n# %%\n[][0]", 8, "IndexError"),
     "undrawable": ("import matplotlib.pyplot as plt\nplt.title(r'$\\pie$');", 5, "pie"),
+    "fence": ('# %% [markdown]\n# ```python exec="on"\n# 1\n# ```', 7, "belongs in a code cell"),
     "kind": ("# %% [markdwn]\n# text", 6, "no kind of cell"),
     "backslash": ('# %% figure="f" caption="$\\theta$"\n1', 6, "double each backslash"),
     "absent": ('# %% expect="KeyError"\n1', 6, "raised none"),

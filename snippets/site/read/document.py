@@ -34,6 +34,7 @@ _FIELD_START = re.compile(rf"(<p\b[^>]*>)?({MARK.pattern})")
 class Document:
     def __init__(self, html: str, conversion: Conversion) -> None:
         self.stash, self.md = conversion.stash, conversion.md
+        self._is_notebook = conversion.is_notebook
         self.mistakes = [Mistake(fault.source, fault.cause) for fault in conversion.faults]
         if "\ufdd0" in html:
             html = _WRAPPED_MARK.sub(r"\1", _QUOTED.sub(self._as_typed, html))
@@ -109,6 +110,8 @@ class Document:
         self.steps[entry] = Step(kind, code, guards=guards, **details)  # type: ignore[arg-type]
 
     def _add_block(self, block: Block) -> None:
+        if self._is_notebook and block.line is None:  # a fence, where a cell has its line
+            raise Mistake(block, "in a notebook, code belongs in a code cell")
         options = block.options
         shared = {"expect": options["expect"], "workdir": options["workdir"] or ""}
         self._step(block, "block", block.code, width=options["width"], tags=block.tags, **shared)
