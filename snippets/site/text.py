@@ -15,6 +15,11 @@ def parse(html: str) -> Any:
     return lxml.html.fragment_fromstring(printable, create_parent="div")
 
 
+def parse_without_plots(html: str) -> Any:
+    """A plot's insides are most of a page, and hold no link, anchor or prose."""
+    return parse(re.sub(r'(?s)<svg class="plot".*?</svg>', "", html))
+
+
 def plain_text(html: str) -> str:
     """HTML as one line of text, with math spelt out.
 

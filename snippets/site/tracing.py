@@ -26,6 +26,11 @@ def is_authored(path: str) -> bool:
     return path.startswith(f"{PACKAGE}{os.sep}") or not path.startswith(_NOT_AUTHORED)
 
 
+def from_project(path: Path, project: Path) -> str:
+    """A file's name from the project's folder, or its whole path if it lies outside."""
+    return (path.relative_to(project) if path.is_relative_to(project) else path).as_posix()
+
+
 def trace(listener: Callable[[str, Use], None]) -> None:
     """Call the listener for each use of an authored file, from now until the process ends."""
 

@@ -10,7 +10,7 @@ from urllib.parse import unquote, urlsplit
 
 from snippets.site.finished import FinishedPage
 from snippets.site.problems import Mistake, suggestion
-from snippets.site.text import parse
+from snippets.site.text import parse_without_plots
 
 _THEME_ANCHORS = ("cite-this-page", "top")
 
@@ -24,8 +24,7 @@ class Inventory:
 
 @lru_cache(maxsize=1024)  # the preview checks every page again after each edit
 def inventory(html: str) -> Inventory:
-    # A plot's insides are most of a page, and hold nothing of interest.
-    root = parse(re.sub(r'(?s)<svg class="plot".*?</svg>', "", html))
+    root = parse_without_plots(html)
     return Inventory(
         anchors=[str(name) for name in root.xpath(".//@id | .//a[not(@id = @name)]/@name")],
         links=[str(link) for link in root.xpath(".//a/@href | .//@src")],

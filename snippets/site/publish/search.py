@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from snippets.site.finished import FinishedPage, FinishedSite
-from snippets.site.text import flatten_math, parse
+from snippets.site.text import flatten_math, parse_without_plots
 
 _SETTINGS = {
     "lang": ["en"],
@@ -60,7 +60,7 @@ def _index(pages: Iterable[FinishedPage]) -> str:
 @lru_cache(maxsize=1024)  # the preview indexes every page again after each edit
 def _results(html: str) -> list[Result]:
     """The page itself, then each of its sections, terms and numbered items."""
-    root = parse(re.sub(r'(?s)<svg class="plot".*?</svg>', "", html))
+    root = parse_without_plots(html)
     # Of an exercise only the question is searched, so that no result gives an answer away.
     for exercise in root.find_class("exercise"):
         exercise.attrib.pop("data-search-exclude", None)

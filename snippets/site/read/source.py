@@ -14,6 +14,7 @@ import yaml
 from snippets.site.problems import Mistake, Problem
 from snippets.site.read.document import Document
 from snippets.site.read.stash import MARK, UNDISGUISE, Block, Entry, RTab, Stash
+from snippets.site.tracing import from_project
 
 MAX_BYTES = 50_000_000
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?\n)(?:---|\.\.\.)[ \t]*\n", re.DOTALL)
@@ -84,8 +85,7 @@ def check_meta(source: Source) -> None:
 def included(paths: Iterable[str], project: Path) -> Iterator[Source]:
     for path in map(Path, paths):
         with suppress(Mistake):
-            name = path.relative_to(project) if path.is_relative_to(project) else path
-            yield Source(name.as_posix(), read_text(path))
+            yield Source(from_project(path, project), read_text(path))
 
 
 def locate(mistake: Mistake, sources: list[Source], documents: Iterable[Document]) -> Problem:

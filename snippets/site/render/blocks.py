@@ -16,6 +16,7 @@ from snippets.site.render import svg
 from snippets.site.render.context import Context, Rendered
 from snippets.site.render.mathml import Typesetter
 from snippets.site.run.steps import Output
+from snippets.site.tracing import from_project
 
 _PLAINLY_MATH = re.compile(r"\\[A-Za-z]{2}|^[A-Za-z]([_^]\w)*$")
 _TEXT = ("printed", "repr", "expected")
@@ -95,17 +96,13 @@ class Blocks:
         self._can_run_again &= result.shows_code
         if not self._can_run_again:
             return html
-        folder = self._from_project(context.folder / (block.options["workdir"] or ""))
+        folder = from_project(context.folder / (block.options["workdir"] or ""), context.project)
         index = len(self._page.code)
         r = context.results[block.r_tab].text if block.r_tab else None
-        files = tuple(self._from_project(Path(path)) for path in result.files)
+        files = tuple(from_project(Path(path), context.project) for path in result.files)
         expect, workdir = block.options["expect"], "" if folder == "." else folder
         self._page.code.append(Code(index, block.code, r, is_shown, expect, workdir, files))
         return f'<div class="block" data-block="{index}">{html}</div>' if is_shown else html
-
-    def _from_project(self, path: Path) -> str:
-        project = self._context.project
-        return (path.relative_to(project) if path.is_relative_to(project) else path).as_posix()
 
     def _output(self, output: Output, block: Block, alt: str, name: str) -> str:
         options, content = block.options, output.content.strip("\n")

@@ -10,7 +10,7 @@ from stat import S_ISREG
 from snippets.site.problems import Problem
 from snippets.site.run.steps import Run
 from snippets.site.stamps import stamp
-from snippets.site.tracing import Use, is_authored, trace
+from snippets.site.tracing import Use, from_project, is_authored, trace
 
 _NO_WRITING = 'code may not write into the docs folder. Just draw a figure, or print with file="…".'
 
@@ -66,7 +66,7 @@ def shared_files(runs: dict[str, Run], project: Path) -> Iterator[Problem]:
     """Pages run side by side, so one would read what another wrote in the build before."""
     for writer, run in runs.items():
         for path in sorted(run.written):
-            name = os.path.relpath(path, project) if path.startswith(str(project)) else path
+            name = from_project(Path(path), project)
             if re.search(r"[/\\](\.[^/\\]+|__pycache__|[Cc]aches?)[/\\]", f"/{name}"):
                 continue  # a library's own cache
             for reader in (page for page in runs if page != writer and path in runs[page].read):

@@ -16,7 +16,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
-from snippets.site.run.steps import Job, Run, overran
+from snippets.site.run.steps import Job, Run, overran, r_tabs
 from snippets.site.stamps import Stamps, changed
 
 _START_UP_SECONDS = 120
@@ -101,8 +101,7 @@ class Pool:
         outputs = (output for result in run.results.values() for output in result.outputs)
         if not run.stopped and (job.in_kernel or any(o.kind == "jupyter" for o in outputs)):
             import_module("snippets.site.run.conversion").convert(job, run)
-        has_r = any(job.steps[i].kind == "r" and not job.steps[i].tags for i in run.results)
-        if not run.stopped and has_r and (rscript := shutil.which("Rscript")):
+        if not run.stopped and r_tabs(job, run) and (rscript := shutil.which("Rscript")):
             from snippets.site.run.r import run_tabs
 
             run_tabs(rscript, job, run, time_limit, lambda pid: self._supervised(pid, run.inputs))

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from snippets.site.run.files import existing_files, file_names
-from snippets.site.run.steps import Job, Output, Result, Run, overran, readable
+from snippets.site.run.steps import Job, Output, Result, Run, overran, r_tabs, readable
 from snippets.site.stamps import stamp
 
 _DRIVER = Path(__file__).with_name("tabs.R")
@@ -24,8 +24,7 @@ def run_tabs(
     time_limit: float,
     supervised: Callable[[int], AbstractContextManager[None]],
 ) -> None:
-    steps = {index: job.steps[index] for index in run.results}
-    tabs = {i: run.results[i] for i, step in steps.items() if step.kind == "r" and not step.tags}
+    tabs = r_tabs(job, run)
     with tempfile.TemporaryDirectory() as scratch:
         plan = []
         for index, result in tabs.items():

@@ -81,6 +81,14 @@ class Run:
         self.record(index, Result(error=cause, error_offset=offset))
 
 
+def r_tabs(job: Job, run: Run) -> dict[int, Result]:
+    """The R tabs that the page reached, less those that are only to be shown."""
+    steps = ((index, job.steps[index]) for index in run.results)
+    return {
+        index: run.results[index] for index, step in steps if step.kind == "r" and not step.tags
+    }
+
+
 def overran(seconds: float) -> str:
     return (
         f"the code was still running after {seconds:g} s. "
