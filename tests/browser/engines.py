@@ -176,22 +176,21 @@ def webkit(home):
             assert reply.status == 200, value
             return value
 
-        address = f"127.0.0.1:{proxy}"
-        settings = {"proxyType": "manual", "httpProxy": address, "sslProxy": address}
-        wanted = {"capabilities": {"alwaysMatch": {"proxy": settings | {"noProxy": ["127.0.0.1"]}}}}
-        command = ["WebKitWebDriver", f"--port={port}"]
-        with running(command, "webkit2gtk-driver", home, DISPLAY=f":{number}", NO_AT_BRIDGE="1"):
-            session = eventually(lambda: request("/session", wanted), "WebKit")
+        # Not WebDriver's proxy capability: given `noProxy`, WebKit 2.50 at times crashes at start.
+        variables = {f"{kind}_proxy": f"http://127.0.0.1:{proxy}" for kind in ("http", "https")}
+        variables |= {"no_proxy": "127.0.0.1", "DISPLAY": f":{number}", "NO_AT_BRIDGE": "1"}
+        with running(["WebKitWebDriver", f"--port={port}"], "webkit2gtk-driver", home, **variables):
+            session = eventually(lambda: request("/session", {"capabilities": {}}), "WebKit")
             root = f"/session/{session['sessionId']}"
             browser = Browser(lambda _, path, body: request(f"{root}/{path}", body))
-            assert not reaches_past_its_proxy(browser)
+            assert not any(reaches_past_its_proxy(browser, scheme) for scheme in ("http", "https"))
             yield browser
 
 
-def reaches_past_its_proxy(browser):
+def reaches_past_its_proxy(browser, scheme):
     """WebKit does not say whether it took the proxy, so it is sent to a second address of ours."""
     with socket.create_server(("127.0.0.2", 0)) as other:
-        url = f"http://127.0.0.2:{other.getsockname()[1]}/"
+        url = f"{scheme}://127.0.0.2:{other.getsockname()[1]}/"
         options = "{mode: 'no-cors', signal: AbortSignal.timeout(3000)}"
         browser.evaluate(f"fetch('{url}', {options}).catch(() => null)")
         return bool(select([other], [], [], 0)[0])
