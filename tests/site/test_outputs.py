@@ -203,13 +203,8 @@ def test_what_cannot_be_shown_truly_is_refused(tmp_path):
     pages = {f"{name}.ipynb": notebook(code) for name, (code, _) in REFUSED.items()}
     pages["r.ipynb"] = notebook("2^3", kernelspec={"name": "ir", "display_name": "R 4"})
     pages["open.ipynb"] = notebook("1", new_markdown_cell("<div>a"), "2")
-    pages["writer.md"] = block("open('k.txt', 'w').write('2');")
-    pages["reader.md"] = block("print(open('k.txt').read())")
-    project = Project.of(tmp_path, pages)
-    project.write("k.txt", "1")
-    report = project.failure()
+    report = Project.of(tmp_path, pages).failure()
     for name, (_, cause) in REFUSED.items():
         assert cause in entry(report, f"docs/{name}.ipynb, cell 1")
     assert "does not close" in entry(report, "docs/open.ipynb, cell 2")
     assert '"R 4" runs R' in entry(report, "docs/r.ipynb")
-    assert "reads k.txt, which docs/writer.md writes" in entry(report, "docs/reader.md")

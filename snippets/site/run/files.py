@@ -13,6 +13,8 @@ from snippets.site.stamps import stamp
 from snippets.site.tracing import Use, from_project, is_authored, trace
 
 _NO_WRITING = 'code may not write into the docs folder. Just draw a figure, or print with file="…".'
+_INSTEAD_OF_SHARING = "give each its own file, or compute it in a module that both import."
+_LIBRARY_CACHE = re.compile(r"[/\\](\.[^/\\]+|__pycache__|[Cc]aches?)[/\\]")
 
 
 class FileRecord:
@@ -35,7 +37,6 @@ class FileRecord:
             if path in self._run.inputs:
                 self._named.add(path)
         elif use == "reads":
-            self._run.read.add(path)
             self._opened[path] = None
         else:
             self._named.add(path)
@@ -48,7 +49,6 @@ class FileRecord:
     def note_named(self, words: Iterable[object]) -> None:
         """Files that code or its variables name, which a C library or a child may read."""
         for path in existing_files(words):
-            self._run.read.add(path)
             self._note(path, "names")
 
     def after_step(self) -> list[str]:
@@ -56,22 +56,25 @@ class FileRecord:
         for path in list(self._named & self._run.inputs.keys()):
             if (now := stamp(path)) != self._run.inputs[path]:
                 self._run.inputs[path] = now
-                self._run.is_in_doubt |= path not in self._run.written
-                self._run.written.add(path)
-        opened, self._opened = self._opened.keys() - self._run.written, {}
+                self._run.changed.add(path)
+        opened, self._opened = self._opened.keys() - self._run.written - self._run.changed, {}
         return sorted(existing_files(opened))
 
 
 def shared_files(runs: dict[str, Run], project: Path) -> Iterator[Problem]:
     """Pages run side by side, so one would read what another wrote in the build before."""
+    written = {path for run in runs.values() for path in run.written}
     for writer, run in runs.items():
-        for path in sorted(run.written):
+        # A reader sees the change too, so a change names its maker only if no page is known to be.
+        for path in sorted(run.written | (run.changed - written)):
             name = from_project(Path(path), project)
-            if re.search(r"[/\\](\.[^/\\]+|__pycache__|[Cc]aches?)[/\\]", f"/{name}"):
-                continue  # a library's own cache
-            for reader in (page for page in runs if page != writer and path in runs[page].read):
-                cause = f"this page reads {name}, which {writer} writes. Pages share nothing: "
-                yield Problem(reader, cause + "compute it in a module that both import.")
+            if _LIBRARY_CACHE.search(f"/{name}") or Path(path).is_dir():
+                continue
+            event = f"{writer} writes" if path in written else f"changed while {writer} ran"
+            cause = f"this page uses {name}, which {event}. Pages share nothing: "
+            for page, other in runs.items():
+                if page != writer and (path in other.inputs or path in other.written):
+                    yield Problem(page, cause + _INSTEAD_OF_SHARING)
 
 
 def file_names(code: str) -> list[str]:

@@ -67,11 +67,14 @@ class Run:
 
     results: dict[int, Result] = field(default_factory=dict)
     inputs: Stamps = field(default_factory=dict)
-    read: set[str] = field(default_factory=set)
     written: set[str] = field(default_factory=set)
-    # A file changed while the code ran, and it may have been the author who changed it.
-    is_in_doubt: bool = False
+    # While the code ran: by the code, its child or a C library, another page, or the author.
+    changed: set[str] = field(default_factory=set)
     stopped: bool = False
+
+    @property
+    def is_in_doubt(self) -> bool:
+        return not self.changed <= self.written
 
     def record(self, index: int, result: Result) -> None:
         self.results[index] = result
