@@ -3,11 +3,12 @@
 from math import log, log10
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from snippets.notation import written
 from snippets.site.reasons import misleading_reasons
+from tests.reference_values import seeded
 
 
 def exercise(key, *wrong, solution=""):
@@ -50,7 +51,7 @@ def test_the_solution_may_quote_a_wrong_answer_itself():
     assert misleading_reasons(html) == []
 
 
-@settings(derandomize=True, max_examples=60)
+@seeded
 @given(st.integers(-999, 999), st.integers(-3, 3), st.floats(-0.4, 0.4), st.integers(0, 4))
 def test_answers_are_refused_just_when_they_round_alike(units, gap, noise, places):
     key, wrong = units / 10**places, (units + gap + noise) / 10**places
