@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import Route, sync_playwright
 
-from snippets.site.handout import find_chromium
+from snippets.site.chromium import working_browser
 from tests.building import PAGES, Project
 
 ORIGIN = "http://127.0.0.1:8000/"  # never contacted: every request is answered or aborted below
@@ -65,7 +65,7 @@ def main() -> None:
             route.fulfill(path=path, content_type=mimetypes.guess_type(path)[0])
 
         flags = ["--host-resolver-rules=MAP * ~NOTFOUND"]
-        browser = playwright.chromium.launch(executable_path=find_chromium(), args=flags)
+        browser = playwright.chromium.launch(executable_path=working_browser(), args=flags)
         for address in PAGES:
             with browser.new_context(viewport={"width": 412, "height": 823}) as context:
                 sizes.clear()

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
-from snippets.site.handout import find_chromium
+from snippets.site.chromium import working_browser
 from snippets.site.runtimes import cache
 from tests.building import PAGES, Project
 
@@ -116,7 +116,7 @@ def main() -> None:
         with Host(("127.0.0.1", 0), handler) as host:
             threading.Thread(target=host.serve_forever, daemon=True).start()
             origin = f"http://127.0.0.1:{host.server_port}/"
-            browser = playwright.chromium.launch(executable_path=find_chromium(), args=FLAGS)
+            browser = playwright.chromium.launch(executable_path=working_browser(), args=FLAGS)
             first_results(browser, origin)
             later_runs(browser, origin)
             host.shutdown()

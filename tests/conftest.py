@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from snippets.site.handout import find_chromium
+from snippets.site.chromium import BrowserError, working_browser
 from tests.building import SITE_URL, Project
 
 
@@ -22,4 +22,7 @@ def lesson(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def chromium():
-    return find_chromium() or pytest.skip("needs Chromium on PATH (Debian: apt install chromium)")
+    try:
+        return working_browser()
+    except BrowserError as error:
+        pytest.skip(str(error))

@@ -26,13 +26,6 @@ from snippets.site.text import parse, plain_text
 _FOR_SCREEN = ".//*[@class='explorer' or @data-verdict or contains(@class, 'screen-only')]"
 
 
-def find_chromium() -> str | None:
-    try:
-        return chromium.working_browser()
-    except chromium.BrowserError:
-        return None
-
-
 def _file_name(*, solutions: bool) -> str:
     return "handout-solutions.pdf" if solutions else "handout.pdf"
 
