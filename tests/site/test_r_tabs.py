@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.building import LESSON_PAGES, RELATED_PAGES, Project, block, entry
+from tests.serving import serving
 
 pytestmark = pytest.mark.skipif(
     not shutil.which("Rscript"), reason="needs R (Debian: apt install r-base-core)"
@@ -72,3 +73,29 @@ def test_every_block_of_the_lesson_has_an_r_tab_that_ran(lesson, page):
     blocks = lesson.article(page).xpath(".//div[@data-block]")
     assert all(each.xpath(".//label/text()") == ["Python", "R"] for each in blocks)
     assert r_outputs(lesson.article(page))
+
+
+def test_a_file_that_r_writes_is_not_shared(tmp_path):
+    pages = {
+        "writer.md": twins("1", "writeLines('2', 'k.txt')"),
+        "reader.md": twins("1", "file.exists('k.txt')"),
+    }
+    report = Project.of(tmp_path, pages).failure()
+    assert "docs/reader.md: this page uses k.txt, which changed while docs/writer.md ran" in report
+
+
+def test_the_preview_follows_what_r_looks_for_but_not_what_it_writes(tmp_path):
+    r = """cat("flag", file.exists("flag"), length(list.files('data')))
+cat("ran\\n", file = "runs.txt", append = TRUE)"""
+    files = {"index.md": twins("1", r) + "prose0", "../data/one": "", "../runs.txt": ""}
+    project = Project.of(tmp_path, files)
+    with serving(project) as shows:
+        shows("flag FALSE 1")
+        project.write("flag", "")
+        shows("flag TRUE 1")
+        project.write("data/two", "")
+        shows("flag TRUE 2")
+        runs = (tmp_path / "runs.txt").read_text()
+        project.replace("docs/index.md", "prose0", "prose1")
+        shows("prose1")
+        assert (tmp_path / "runs.txt").read_text() == runs

@@ -9,7 +9,7 @@ from stat import S_ISREG
 
 from snippets.site.problems import Problem
 from snippets.site.run.steps import Run
-from snippets.site.stamps import stamp
+from snippets.site.stamps import changed, stamp
 from snippets.site.tracing import Use, from_project, is_authored, trace
 
 _NO_WRITING = 'code may not write into the docs folder. Just draw a figure, or print with file="…".'
@@ -52,13 +52,17 @@ class FileRecord:
             self._note(path, "names")
 
     def after_step(self) -> list[str]:
-        """The files that the step read. What the page itself did to one is not an edit."""
-        for path in list(self._named & self._run.inputs.keys()):
-            if (now := stamp(path)) != self._run.inputs[path]:
-                self._run.inputs[path] = now
-                self._run.changed.add(path)
+        """The files that the step read."""
+        note_changes(self._run, self._named)
         opened, self._opened = self._opened.keys() - self._run.written - self._run.changed, {}
         return sorted(existing_files(opened))
+
+
+def note_changes(run: Run, paths: set[str]) -> None:
+    """What the page itself did to one of these inputs is not an edit."""
+    now = changed({path: run.inputs[path] for path in paths & run.inputs.keys()})
+    run.inputs |= now
+    run.changed.update(now)
 
 
 def shared_files(runs: dict[str, Run], project: Path) -> Iterator[Problem]:

@@ -3,14 +3,15 @@
 import json
 import math
 import os
+import re
 import subprocess
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
-from snippets.site.run.files import existing_files, file_names
+from snippets.site.run.files import existing_files, file_names, note_changes
 from snippets.site.run.steps import Job, Output, Result, Run, overran, r_tabs, readable
 from snippets.site.stamps import stamp
 
@@ -26,11 +27,12 @@ def run_tabs(
 ) -> None:
     tabs = r_tabs(job, run)
     with tempfile.TemporaryDirectory() as scratch:
-        plan = []
+        plan, named = [], set()
         for index, result in tabs.items():
             step = job.steps[index]
             folder = Path(job.project, step.workdir)
-            for path in existing_files(folder / name for name in file_names(result.text)):
+            for path in _named_paths(result.text, folder):
+                named.add(path)
                 run.inputs.setdefault(path, stamp(path))
             Path(scratch, f"{index}.R").write_text(result.text, "utf-8")
             plan += [str(index), str(folder), str(bool(step.expect)).upper()]
@@ -49,6 +51,7 @@ def run_tabs(
             supervised(process.pid),
         ):
             cause = _wait(process, Path(scratch), time_limit)
+        note_changes(run, named)
         for index, result in tabs.items():
             if not (report := Path(scratch, f"{index}.json")).exists():
                 return run.fail(index, f"in R, {cause}")
@@ -58,6 +61,14 @@ def run_tabs(
             run.record(index, result)
             if run.stopped:
                 break
+
+
+def _named_paths(code: str, folder: Path) -> Iterator[str]:
+    """R cannot be traced, so any plain string may be a file or a folder, even one yet to come."""
+    yield from existing_files(folder / name for name in file_names(code))
+    for _, name in re.findall(r"""(["'])([\w./ -]{1,200})\1""", code):
+        if name.strip("./ "):
+            yield os.path.normpath(folder / name)
 
 
 def _wait(process: "subprocess.Popen[bytes]", scratch: Path, time_limit: float) -> str:
