@@ -196,6 +196,10 @@ REFUSED = {
     "progress": ("from tqdm.auto import tqdm\nfor _ in tqdm(range(5)): pass", "a widget"),
     "remote": ("from IPython.display import Image\nImage(url='https://example.org/a')", "host"),
     "shell": ("!cat missing.txt", "cat missing.txt"),
+    "bash": ("%%bash\ncd missing\nls | wc -l", "cd missing"),
+    "sh": ("%%sh\ncat missing.txt\necho done", "cat missing.txt"),
+    "cd": ("%cd missing", "no folder 'missing'"),
+    "pushd": ("%pushd missing", "no folder 'missing'"),
 }
 
 
@@ -208,3 +212,9 @@ def test_what_cannot_be_shown_truly_is_refused(tmp_path):
         assert cause in entry(report, f"docs/{name}.ipynb, cell 1")
     assert "does not close" in entry(report, "docs/open.ipynb, cell 2")
     assert '"R 4" runs R' in entry(report, "docs/r.ipynb")
+
+
+def test_shell_cells_and_a_change_of_folder_work_as_typed(tmp_path):
+    cells = ("%cd -q data", "%%bash\ngrep x k.txt || true\nyes | head -1\ncat k.txt")
+    project = Project.of(tmp_path, {"shell.ipynb": notebook(*cells), "data/k.txt": "seven"})
+    assert project.build().text("shell").endswith("y seven")

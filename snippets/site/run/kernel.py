@@ -11,12 +11,14 @@ from snippets.site.run.capture import Capture
 from snippets.site.run.session import Session, is_worth_showing
 from snippets.site.run.steps import Job, Result
 
+_CD_MODULE = "IPython.core.magics.osm"
 _OPTIONS = [
     "--HistoryManager.enabled=False",
     "--InlineBackend.figure_formats=svg",
     "--InteractiveShell.system_raise_on_error=True",
     "--IPKernelApp.capture_fd_output=False",  # its own capture can come a cell too late
     "--IPKernelApp.quiet=True",
+    *(f"--ScriptMagics.script_paths={shell}={shell} -e" for shell in ("bash", "sh")),
 ]
 
 
@@ -50,6 +52,14 @@ def serve(job: Job, build: Connection, scratch: Path) -> None:
     # IPython's own `exit` ends the kernel quietly, and its advice on exiting would hide the cause.
     app.shell.user_ns.update(exit=sys.exit, quit=sys.exit)
     warnings.filterwarnings("ignore", "To exit: use")
+    sys.addaudithook(_refuse_missing_folder)
     app.shell.events.register("post_run_cell", after_cell)
     next(blocks, None)
     app.start()
+
+
+def _refuse_missing_folder(event: str, arguments: tuple[Any, ...]) -> None:
+    """`%cd` only prints an OSError, and later cells would read another folder's files."""
+    is_magic = event == "os.chdir" and sys._getframe(1).f_globals.get("__name__") == _CD_MODULE
+    if is_magic and not Path(arguments[0]).is_dir():
+        raise ValueError(f"there is no folder {arguments[0]!r} to change to")
