@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import Route, sync_playwright
 
-from snippets.site.chromium import working_browser
+from snippets.site.publish.chromium import working_browser
 from tests.building import PAGES, Project
 
 ORIGIN = "http://127.0.0.1:8000/"  # never contacted: every request is answered or aborted below

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
-from snippets.site.chromium import working_browser
-from snippets.site.runtimes import cache
+from snippets.site.browser.runtimes import cache
+from snippets.site.publish.chromium import working_browser
 from tests.building import PAGES, Project
 
 ROUNDS = 5

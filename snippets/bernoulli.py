@@ -9,7 +9,13 @@ from numpy.typing import ArrayLike
 
 from snippets import _checks as check
 from snippets._checks import Numbers, plain
-from snippets._numerics import binomial_drop, binomial_peak, ratio, times_log, times_log_complement
+from snippets._maths.edges import (
+    binomial_drop,
+    binomial_peak,
+    ratio,
+    times_log,
+    times_log_complement,
+)
 
 
 def pmf(x: ArrayLike, pi: ArrayLike) -> Numbers:

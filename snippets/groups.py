@@ -13,8 +13,8 @@ import numpy as np
 
 from snippets import _checks as check
 from snippets import bernoulli, intervals
-from snippets._beta import t_limit
 from snippets._checks import Array
+from snippets._maths.beta import t_limit
 from snippets.intervals import Interval
 
 Pairs: TypeAlias = Mapping[Any, tuple[int, int]] | Iterable[tuple[int, int]]

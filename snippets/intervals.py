@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from snippets import _checks as check
-from snippets._beta import beta_limit
 from snippets._checks import Array, Numbers, plain
-from snippets._numerics import binomial_drop, boundary
+from snippets._maths.beta import beta_limit
+from snippets._maths.edges import binomial_drop, boundary
 from snippets.bernoulli import binomial_log_likelihood
 
 MAX_COVERAGE_N = 10**6

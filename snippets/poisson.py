@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 from snippets import _checks as check
 from snippets._checks import Array, Numbers, plain
-from snippets._numerics import poisson_drop, poisson_peak
+from snippets._maths.edges import poisson_drop, poisson_peak
 
 
 def pmf(y: ArrayLike, rate: ArrayLike) -> Numbers:

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from snippets import _checks as check
-from snippets._beta import beta_area, beta_limit
 from snippets._checks import Numbers, plain
-from snippets._numerics import poisson_drop, poisson_peak
+from snippets._maths.beta import beta_area, beta_limit
+from snippets._maths.edges import poisson_drop, poisson_peak
 from snippets.intervals import Interval
 
 

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from snippets import bernoulli, groups
-from snippets._beta import f_tail
 from snippets._checks import Array
+from snippets._maths.beta import f_tail
 from snippets.comparison import likelihood_ratio_test
 
 __all__ = ["ClusteredTest", "Comparison", "compare"]

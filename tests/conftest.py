@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from snippets.site.chromium import BrowserError, working_browser
+from snippets.site.publish.chromium import BrowserError, working_browser
 from tests.building import SITE_URL, Project
 
 

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from snippets._beta import beta_area, beta_limit, f_tail, t_limit
+from snippets._maths.beta import beta_area, beta_limit, f_tail, t_limit
 from tests.reference_values import close, seeded
 from tests.rscript import r_numbers
 

@@ -17,7 +17,7 @@ def clauses(file: str, output: Path | None) -> None:
     FILE is an English treebank in CoNLL-U. Each row is one clause like the last in 'I think
     (that) she left', and holds no sentence. The lesson's table is docs/lesson/that.csv.
     """
-    from snippets._atomic import write_atomically
+    from snippets._files.atomic import write_atomically
     from snippets.corpus.clauses import Token, find
 
     with plain_errors():

@@ -82,7 +82,7 @@ def release(hold: bool, config_file: Path) -> None:
     Builds the site and stores it in editions/, under the version in CITATION.cff. Every later
     build publishes it unchanged at v/VERSION/, which is the address that its citations give.
     """
-    from snippets.site import editions
+    from snippets.site.citation import releasing
 
     if os.environ.get("SNIPPETS_CORPUS"):
         raise click.UsageError(
@@ -90,7 +90,7 @@ def release(hold: bool, config_file: Path) -> None:
             "on that treebank, run `snippets tally` on it first."
         )
     with plain_errors():
-        path = editions.hold(config_file) if hold else editions.keep(config_file)
+        path = releasing.hold(config_file) if hold else releasing.keep(config_file)
     effect = "keep what it lists" if hold else f"publish it at v/{path.stem}/"
     click.echo(printable(f"Wrote {path}. Commit it: every later build will {effect}."))
 
@@ -108,7 +108,7 @@ def release(hold: bool, config_file: Path) -> None:
 @_config_file
 def pdf(output: Path, solutions: bool, config_file: Path) -> None:
     """Export the lesson as one PDF handout."""
-    from snippets.site.handout import export
+    from snippets.site.publish.handout import export
 
     with plain_errors(writing=output):
         export(config_file, output, solutions=solutions)

@@ -13,10 +13,10 @@ def runtimes() -> None:
     Uses npm and pip, once for all your courses. Every later build copies them into its site.
     They are kept in your cache folder, or in the one that SNIPPETS_RUNTIMES names.
     """
-    from snippets.site.runtimes.cache import cached_files, folder
+    from snippets.site.browser.runtimes.cache import cached_files, folder
 
     if not cached_files():
-        from snippets.site.runtimes.fetch import FetchError, fetch
+        from snippets.site.browser.runtimes.fetch import FetchError, fetch
 
         click.echo("Fetching Python and R for the browser (50 MB)", err=True)
         try:

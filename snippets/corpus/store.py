@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
-from snippets._atomic import write_atomically
+from snippets._files.atomic import write_atomically
 from snippets.corpus.provenance import Source
 from snippets.corpus.reader import CorpusError
 from snippets.corpus.tally import Row, Tally, tally_file

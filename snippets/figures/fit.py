@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from snippets import bernoulli, intervals
-from snippets._atomic import write_atomically
+from snippets._files.atomic import write_atomically
 from snippets._text import printable
 from snippets.figures.style import STYLE_FILE
 from snippets.fit import Fit

@@ -10,7 +10,7 @@ import io
 from base64 import urlsafe_b64encode
 from importlib.metadata import distribution
 
-from snippets._zip import zipped
+from snippets._files.archive import zipped
 
 _METADATA = frozenset({"METADATA", "WHEEL", "entry_points.txt", "licenses"})
 

@@ -17,9 +17,11 @@ from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import get_toc
 from mkdocs.utils import CountHandler, clean_directory, get_relative_url, write_file
 
-from snippets.site import citing, editions, live, patches, settings, theme_settings
+from snippets.site import browser
+from snippets.site.citation import page_context, releasing
 from snippets.site.draft import Draft
-from snippets.site.finished import FinishedPage, FinishedSite, Item
+from snippets.site.mkdocs import patches, settings, theme_settings
+from snippets.site.pages import FinishedPage, FinishedSite, Item
 from snippets.site.problems import Mistake, Problem, report
 from snippets.site.publish.font import math_font
 from snippets.site.publish.links import inventory, link_mistakes
@@ -31,8 +33,8 @@ from snippets.site.read.document import Document
 from snippets.site.read.extension import Conversion, Convert, Syntax
 from snippets.site.read.notebook import is_notebook, read_notebook
 from snippets.site.read.source import Source, check_meta, read_markdown, read_text
-from snippets.site.reasons import misleading_reasons
-from snippets.site.render import finish, numbering
+from snippets.site.render import numbering, references
+from snippets.site.render.answers import misleading_reasons
 from snippets.site.render.context import Context, Rendered
 from snippets.site.render.glossary import Glossary
 from snippets.site.render.layout import Layout
@@ -41,8 +43,8 @@ from snippets.site.render.page import render
 from snippets.site.run.files import shared_files
 from snippets.site.run.pool import Pool
 from snippets.site.run.steps import Job, Run, Step
+from snippets.site.run.tracing import note_reads_in
 from snippets.site.text import plain_text
-from snippets.site.tracing import note_reads_in
 
 log = logging.getLogger("mkdocs.plugins.snippets")
 
@@ -57,7 +59,7 @@ class Build:
         self.files, self.nav = Files([]), Navigation([], [])
         self.drafts: dict[str, Draft] = {}
         self._options, self._pool, self._is_preview = options, pool, is_preview
-        self._release, self._site_problems = citing.release(config)
+        self._release, self._site_problems = page_context.release(config)
         self._site_problems += theme_settings.unsupported(config)
         self._items: dict[str, list[Item]] = {}
         self._glossary = Glossary()
@@ -246,7 +248,7 @@ class Build:
         draft.late_mistakes = []
 
         def resolved(html: str) -> str:
-            return finish.resolve(html, rendered, page.url, self._items, draft.late_mistakes)
+            return references.resolve(html, rendered, page.url, self._items, draft.late_mistakes)
 
         def address_of(path: str) -> str | None:
             uri = posixpath.normpath(posixpath.join(page.file.src_uri, "..", path))
@@ -258,16 +260,16 @@ class Build:
             glossary = get_relative_url(self._glossary.url, page.url or "./")
             html = self._glossary.link_terms(html, glossary)
         if draft.source.is_notebook:
-            html = finish.beside_notebook(html, address_of)
+            html = references.beside_notebook(html, address_of)
         page.content = html = keep_punctuation(resolved(html))
-        page.toc = get_toc(finish.contents(rendered, resolved))
+        page.toc = get_toc(references.contents(rendered, resolved))
         heading = next((entry.title for entry in page.toc if entry.level == 1), None)
         title = meta.get("title") or plain_text(heading or escape(page.file.name.title()))
         # Themes write these into the page as they are.
         page.meta = meta | {"title": escape(title)}
         if "description" in meta:
             page.meta["description"] = escape(str(meta["description"]))
-        page.update_date = citing.update_date(self._release)
+        page.update_date = page_context.update_date(self._release)
         draft.finished = FinishedPage(
             source=page.file.src_uri,
             path=page.file.dest_uri,
@@ -305,7 +307,9 @@ class Build:
         files_url = get_relative_url(owner.folder, shown.page.url or "./")
         rendered = render(document, self._context(owner, files_url), self._syntax)
         owner.mistakes += rendered.mistakes
-        return finish.resolve(rendered.html, rendered, shown.page.url, self._items, owner.mistakes)
+        return references.resolve(
+            rendered.html, rendered, shown.page.url, self._items, owner.mistakes
+        )
 
     # 4. Publish
 
@@ -321,8 +325,8 @@ class Build:
         """What the templates need beyond MkDocs' own context."""
         self._on_show = self.drafts.get(page.file.src_uri) if page else None
         about = self._on_show.finished if self._on_show else None
-        running = live.context(about, self.config, self._release) if about else {}
-        return {"about": about} | running | citing.context(about, self.config, self._release)
+        running = browser.context(about, self.config, self._release) if about else {}
+        return {"about": about} | running | page_context.context(about, self.config, self._release)
 
     @property
     def _site(self) -> FinishedSite:
@@ -344,9 +348,9 @@ class Build:
             files["assets/math.woff2"], self._glyphs = math_font(glyphs), glyphs
         for name, data in files.items():
             write_file(data.encode() if isinstance(data, str) else data, str(site.folder / name))
-        live.publish(site)
-        editions.publish(site)
-        problems = self._page_problems(site) + citing.problems(site)
+        browser.publish(site)
+        releasing.publish(site)
+        problems = self._page_problems(site) + page_context.problems(site)
         if self._warnings.counts:
             self._warnings.counts.clear()
             problems.append(Problem("mkdocs", "strict mode allows no warning; see the log"))
@@ -355,8 +359,8 @@ class Build:
     def _own_files(self, draft: Draft) -> dict[str, str | bytes]:
         page, rendered = draft.finished, draft.rendered
         assert page and rendered
-        files = live.page_files(page, self.config, self._release)
-        files |= citing.page_files(page, self.config, self._release)
+        files = browser.page_files(page, self.config, self._release)
+        files |= page_context.page_files(page, self.config, self._release)
         if page.is_notebook:
             from snippets.site.render.download import executed_notebook
 
@@ -401,7 +405,7 @@ class Build:
         if problems:
             raise PluginError(report(problems))
         if self._options["pdf"]:
-            from snippets.site.handout import write_handouts
+            from snippets.site.publish.handout import write_handouts
 
             write_handouts(self._site, self.env, self._options["handout_skips"])
         assert self._staging

@@ -9,14 +9,14 @@ from typing import Any
 
 from mkdocs.structure.pages import Page
 
-from snippets.site.finished import FinishedPage, Item
+from snippets.site.pages import FinishedPage, Item
 from snippets.site.problems import Mistake, Problem
 from snippets.site.read.document import Document
 from snippets.site.read.source import Source, included, locate
 from snippets.site.read.stash import Entry
 from snippets.site.render.context import Rendered
+from snippets.site.run.stamps import Stamps
 from snippets.site.run.steps import Result, Run
-from snippets.site.stamps import Stamps
 
 _MOST_REPORTED = 20  # for one page, since each takes a search of its source
 

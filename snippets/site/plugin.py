@@ -21,7 +21,7 @@ from snippets.site.run.pool import Pool
 
 if TYPE_CHECKING:
     from snippets.site.build import Build
-    from snippets.site.preview import Preview
+    from snippets.site.preview.server import Preview
 
 
 class Options(Config):
@@ -51,7 +51,7 @@ class SnippetsPlugin(BasePlugin[Options]):
 
     def _start_preview(self) -> "Preview":
         pool = self._pool
-        from snippets.site.preview import Preview
+        from snippets.site.preview.server import Preview
 
         self._preview = Preview(pool)
         return self._preview

@@ -11,7 +11,7 @@ import pytest
 import rispy
 import yaml
 
-from snippets.site.runtimes import cache
+from snippets.site.browser.runtimes import cache
 from tests.building import LESSON_PAGES, PAGES, RELATED_PAGES, ROOT, SITE_URL, Project
 from tests.reference_values import K, N
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from snippets.site.runtimes import cache
+from snippets.site.browser.runtimes import cache
 from tests.building import Project
 
 

@@ -6,8 +6,8 @@ from contextlib import redirect_stdout
 
 import pytest
 
-from snippets.site.finished import Code
-from snippets.site.live.replay import replay
+from snippets.site.browser.replay import replay
+from snippets.site.pages import Code
 
 
 def page(*blocks):

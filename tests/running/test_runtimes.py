@@ -8,7 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from snippets.cli import main
-from snippets.site.runtimes import cache
+from snippets.site.browser.runtimes import cache
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from zipfile import ZipFile
 
 import pytest
 
-from snippets._atomic import write_once
+from snippets._files.atomic import write_once
 from snippets.site.citation import edition
 from tests.building import ROOT, SITE_URL, Project, block
 from tests.releasing import cff, equations, release, small_course, snippets, text_of

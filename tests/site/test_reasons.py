@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from snippets.notation import written
-from snippets.site.reasons import misleading_reasons
+from snippets.site.render.answers import misleading_reasons
 from tests.reference_values import seeded
 
 

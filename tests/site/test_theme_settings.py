@@ -1,7 +1,7 @@
 import pytest
 from mkdocs.config import load_config
 
-from snippets.site.theme_settings import unsupported
+from snippets.site.mkdocs.theme_settings import unsupported
 
 
 def problems(folder, settings):

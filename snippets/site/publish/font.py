@@ -10,7 +10,7 @@ from unicodedata import lookup, name
 
 from platformdirs import user_cache_path
 
-from snippets._atomic import write_atomically
+from snippets._files.atomic import write_atomically
 
 _FONT = "ziamath/fonts/STIXTwoMath-Regular.ttf"
 # Always there, so that a new number or root never needs a new font.

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from urllib.parse import unquote, urlsplit
 
-from snippets.site.finished import FinishedPage
+from snippets.site.pages import FinishedPage
 from snippets.site.problems import Mistake, suggestion
 from snippets.site.text import parse_without_plots
 

@@ -2,7 +2,7 @@
 
 import json
 
-from snippets.site.finished import FinishedSite
+from snippets.site.pages import FinishedSite
 
 
 def preview_files(site: FinishedSite) -> dict[str, str]:

@@ -9,7 +9,7 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
-from snippets.site.finished import FinishedPage, FinishedSite
+from snippets.site.pages import FinishedPage, FinishedSite
 from snippets.site.text import flatten_math, parse_without_plots
 
 _SETTINGS = {

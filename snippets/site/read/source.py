@@ -14,7 +14,7 @@ import yaml
 from snippets.site.problems import Mistake, Problem
 from snippets.site.read.document import Document
 from snippets.site.read.stash import MARK, UNDISGUISE, Block, Entry, RTab, Stash
-from snippets.site.tracing import from_project
+from snippets.site.run.tracing import from_project
 
 MAX_BYTES = 50_000_000
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?\n)(?:---|\.\.\.)[ \t]*\n", re.DOTALL)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from markdown_exec import default_tabs
 
-from snippets.site.finished import Code
+from snippets.site.pages import Code
 from snippets.site.problems import Mistake
 from snippets.site.read.inline import substitute_in_html
 from snippets.site.read.stash import Block, Entry, Math
@@ -16,7 +16,7 @@ from snippets.site.render import svg
 from snippets.site.render.context import Context, Rendered
 from snippets.site.render.mathml import Typesetter
 from snippets.site.run.steps import Output
-from snippets.site.tracing import from_project
+from snippets.site.run.tracing import from_project
 
 _PLAINLY_MATH = re.compile(r"\\[A-Za-z]{2}|^[A-Za-z]([_^]\w)*$")
 _TEXT = ("printed", "repr", "expected")

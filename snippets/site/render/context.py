@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from snippets.site.finished import Code
+from snippets.site.pages import Code
 from snippets.site.problems import Mistake
 from snippets.site.read.stash import Entry, Reference, Stash
 from snippets.site.render.layout import Layout

@@ -7,7 +7,7 @@ from itertools import count
 
 from mkdocs.utils import get_relative_url
 
-from snippets.site.finished import Item
+from snippets.site.pages import Item
 from snippets.site.problems import Mistake, suggestion
 from snippets.site.read.stash import Reference
 from snippets.site.render.context import Label

@@ -5,7 +5,7 @@ import math
 import re
 from html import escape
 
-from snippets.site.live.proof import Call, Disproof, Task, prove
+from snippets.site.browser.exercise_key import Call, Disproof, Task, prove
 from snippets.site.problems import Mistake
 from snippets.site.read.stash import MARK, Container, Field
 from snippets.site.render.containers import Fill, numbered, required

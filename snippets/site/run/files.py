@@ -8,9 +8,9 @@ from pathlib import Path
 from stat import S_ISREG
 
 from snippets.site.problems import Problem
+from snippets.site.run.stamps import changed, stamp
 from snippets.site.run.steps import Run
-from snippets.site.stamps import changed, stamp
-from snippets.site.tracing import Use, from_project, is_authored, trace
+from snippets.site.run.tracing import Use, from_project, is_authored, trace
 
 _NO_WRITING = 'code may not write into the docs folder. Just draw a figure, or print with file="…".'
 _INSTEAD_OF_SHARING = "give each its own file, or compute it in a module that both import."

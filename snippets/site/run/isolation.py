@@ -16,7 +16,7 @@ import matplotlib as mpl
 import numpy as np
 
 from snippets.site.run.steps import Job
-from snippets.site.tracing import PACKAGE, is_authored
+from snippets.site.run.tracing import PACKAGE, is_authored
 
 
 def isolate(job: Job) -> None:

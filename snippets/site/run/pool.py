@@ -16,8 +16,8 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
+from snippets.site.run.stamps import Stamps, changed
 from snippets.site.run.steps import Job, Run, overran, r_tabs
-from snippets.site.stamps import Stamps, changed
 
 _START_UP_SECONDS = 120
 _WORKER_ENVIRONMENT = {

@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from snippets.site.run.files import existing_files, file_names, note_changes
+from snippets.site.run.stamps import stamp
 from snippets.site.run.steps import Job, Output, Result, Run, overran, r_tabs, readable
-from snippets.site.stamps import stamp
 
 _DRIVER = Path(__file__).with_name("tabs.R")
 

@@ -21,7 +21,7 @@ import numpy as np
 from snippets.site.run.files import FileRecord, file_names
 from snippets.site.run.isolation import isolate
 from snippets.site.run.steps import Job, Output, Result, Run, Step, readable, without_marks
-from snippets.site.tracing import is_authored
+from snippets.site.run.tracing import is_authored
 
 # These speak of future versions of a library, not of the numbers.
 _HARMLESS = (

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from snippets.site.stamps import Stamps
+from snippets.site.run.stamps import Stamps
 
 Kind = Literal["block", "value", "r value", "r", "condition", "data", "literals"]
 OutputKind = Literal["printed", "repr", "expected", "markdown", "html", "svg", "link", "jupyter"]

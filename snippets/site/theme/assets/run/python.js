@@ -9,7 +9,7 @@ export class Refusal extends Error {}
 
 /** @type {any} */
 let pyodide;
-/** snippets/_console.py @type {any} */
+/** The builder's browser/console.py @type {any} */
 let console;
 let home = "";
 /** The groups of wheels that are yet to be loaded. @type {Record<string, Record<string, number>>} */

@@ -8,7 +8,7 @@ from urllib.parse import unquote, urlsplit
 
 from markdown.extensions.toc import nest_toc_tokens
 
-from snippets.site.finished import Item
+from snippets.site.pages import Item
 from snippets.site.problems import Mistake
 from snippets.site.read.stash import Reference
 from snippets.site.render import numbering

@@ -7,12 +7,11 @@ from zipfile import ZipFile
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 
-from snippets._atomic import write_atomically, write_once
-from snippets._zip import zipped
-from snippets.site import citing, guard
-from snippets.site.citation import cff, edition
-from snippets.site.finished import FinishedSite
-from snippets.site.fresh import fresh_build
+from snippets._files.archive import zipped
+from snippets._files.atomic import write_atomically, write_once
+from snippets.site.citation import cff, changes, edition, page_context
+from snippets.site.pages import FinishedSite
+from snippets.site.publish.scratch_build import fresh_build
 
 log = logging.getLogger("mkdocs.plugins.snippets")
 
@@ -21,14 +20,14 @@ _SHARED = frozenset({"404.html", "sitemap.xml", "sitemap.xml.gz"})
 
 
 def folder(config: MkDocsConfig) -> Path:
-    return citing.citation_file(config).with_name(edition.FOLDER)
+    return page_context.citation_file(config).with_name(edition.FOLDER)
 
 
 def publish(site: FinishedSite) -> None:
     """Unpack each kept version that the folder being built does not have yet."""
     release = site.release
     if release.is_archive:
-        places = {k: v for page in site.pages for k, v in guard.citable(page).items()}
+        places = {k: v for page in site.pages for k, v in changes.citable(page).items()}
         (site.folder / edition.LIST).write_bytes(edition.write_list(places))
         return
     for kept in (e for e in release.editions if e.is_kept):
@@ -55,7 +54,7 @@ def _unpack(kept: edition.Edition, target: Path) -> None:
 
 def _notice(kept: edition.Edition, site: FinishedSite) -> str:
     """The stylesheet by which unchanged pages learn of a newer version, with no script."""
-    today = {edition.key(guard.place(page)) for page in site.pages}
+    today = {edition.key(changes.place(page)) for page in site.pages}
     gone = [page for page in kept.places if "#" not in page and edition.key(page) not in today]
     rules = [f'.edition [data-page="{page}"] {{ display: none; }}\n' for page in gone]
     if kept is not site.release.kept:

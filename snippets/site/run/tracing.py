@@ -10,9 +10,9 @@ from pathlib import Path
 from stat import S_ISDIR
 from typing import Any, Literal
 
-from snippets.site.stamps import Stamps, stamp
+from snippets.site.run.stamps import Stamps, stamp
 
-PACKAGE = Path(__file__).parents[1]
+PACKAGE = Path(__file__).parents[2]
 _NOT_AUTHORED = (
     *(sysconfig.get_path(name) + os.sep for name in ("stdlib", "platstdlib", "purelib", "platlib")),
     *("/dev/", "/proc/", "/sys/"),

@@ -9,6 +9,7 @@ from typing import Any
 
 from snippets.site.run.steps import Run, Step
 
+_PYTHON_CONSOLE = "snippets.site.browser.console"
 _R_CONSOLE = Path(__file__).parents[1] / "theme" / "assets" / "run" / "console.R"
 _NAMES = {"python": "Python", "r": "R"}
 # Rounding leaves about this much of a sum that should be 0. Other values are compared by ratio,
@@ -83,7 +84,9 @@ class Task:
     def steps(self) -> tuple[Step, ...]:
         """Each gives an attempt: the solution, the starter, the mistakes, and then R's two."""
         python = [call.python for call in self.calls]
-        attempt = "__import__('importlib').import_module('snippets._console').attempt_quietly"
+        attempt = (
+            "__import__('importlib').import_module('snippets.site.browser.console').attempt_quietly"
+        )
         steps = [
             Step("data", f"{attempt}({code!r}, {python!r})")
             for code in (self.solutions[0], self.starters[0], *self.mistakes)

@@ -16,11 +16,11 @@ from mkdocs.exceptions import PluginError
 from pypdf import PdfReader, PdfWriter
 from pypdf.generic import NameObject, TextStringObject
 
-from snippets._atomic import write_atomically
-from snippets.site import chromium, citing
-from snippets.site.citation import Release
-from snippets.site.finished import FinishedPage, FinishedSite
-from snippets.site.fresh import fresh_build
+from snippets._files.atomic import write_atomically
+from snippets.site.citation import Release, page_context
+from snippets.site.pages import FinishedPage, FinishedSite
+from snippets.site.publish import chromium
+from snippets.site.publish.scratch_build import fresh_build
 from snippets.site.text import parse, plain_text
 
 _FOR_SCREEN = ".//*[@class='explorer' or @data-verdict or contains(@class, 'screen-only')]"
@@ -71,7 +71,7 @@ def _print(
     names = {page.path: f"part{number}" for number, page in enumerate(pages)}
     stylesheet = next(site.folder.glob("assets/stylesheets/main.*.css")).relative_to(site.folder)
     home = next((page for page in site.pages if page.is_home), pages[0])
-    context = citing.context(home, site.config, site.release) | {
+    context = page_context.context(home, site.config, site.release) | {
         "config": site.config,
         "solutions": solutions,
         "revised": [page for page in pages if _differs_from_kept(page, site.release)],
@@ -97,7 +97,7 @@ def _print(
 
 
 def _differs_from_kept(page: FinishedPage, release: Release) -> bool:
-    return bool(release.kept) and citing.lasting(page, release) != "kept"
+    return bool(release.kept) and page_context.lasting(page, release) != "kept"
 
 
 def _refuse_unreadable(pdf: PdfReader, docs: str) -> None:

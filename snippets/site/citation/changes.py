@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from snippets.site.citation import Release
 from snippets.site.citation.edition import Edition, key
-from snippets.site.finished import FinishedPage, FinishedSite
+from snippets.site.pages import FinishedPage, FinishedSite
 from snippets.site.problems import Problem
 from snippets.site.text import parse
 

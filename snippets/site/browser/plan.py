@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from snippets.site.finished import Code
-from snippets.site.live.replay import Replay, replay
-from snippets.site.live.supplies import Supplies
+from snippets.site.browser.replay import Replay, replay
+from snippets.site.browser.supplies import Supplies
+from snippets.site.pages import Code
 
 
 @dataclass

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from mkdocs.config.defaults import MkDocsConfig
 
-from snippets.site.finished import Code
-from snippets.site.live.library import OWN_COUNTS
-from snippets.site.live.statements import Statement, statements
+from snippets.site.browser.library import OWN_COUNTS
+from snippets.site.browser.statements import Statement, statements
+from snippets.site.pages import Code
 
 # Each of these needs a process, a thread, a socket or a screen.
 _IDLE_IN_BROWSER = {

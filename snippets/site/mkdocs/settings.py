@@ -12,7 +12,7 @@ from mkdocs.structure.files import File
 
 from snippets.site.problems import Problem
 
-THEME = Path(__file__).parent / "theme"
+THEME = Path(__file__).parents[1] / "theme"
 # Parts of Material that no page loads: source maps, other languages' search, its palette.
 _UNUSED = re.compile(r"assets/(javascripts/lunr/|stylesheets/palette|images/favicon|.*\.map$)")
 

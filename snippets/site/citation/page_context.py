@@ -10,12 +10,12 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.utils import get_build_date, get_relative_url
 
 from snippets.scaffold import ORIGINALS
-from snippets.site import citation, guard
-from snippets.site.citation import Record, Release, Work, cff, edition
+from snippets.site import citation
+from snippets.site.citation import Record, Release, Work, cff, changes, edition
 from snippets.site.citation.record import safe_address
-from snippets.site.finished import FinishedPage, FinishedSite
+from snippets.site.mkdocs.settings import project
+from snippets.site.pages import FinishedPage, FinishedSite
 from snippets.site.problems import Problem
-from snippets.site.settings import project
 
 T = TypeVar("T")
 
@@ -74,7 +74,7 @@ def problems(site: FinishedSite) -> list[Problem]:
         except ValueError as error:
             source = f"{Path(site.config.docs_dir).name}/{page.source}:1"
             found.append(Problem(source, f"in the front matter, {error}"))
-    return found + guard.problems(site)
+    return found + changes.problems(site)
 
 
 def context(page: FinishedPage | None, config: MkDocsConfig, release: Release) -> dict[str, Any]:
@@ -87,7 +87,7 @@ def context(page: FinishedPage | None, config: MkDocsConfig, release: Release) -
         "styles": citation.styled(record),
         "head_tags": citation.head_tags(record),
         "downloads": citation.around_address(record),
-        "place": guard.place(page),
+        "place": changes.place(page),
         "lasting": lasting(page, release),
         "address": _address(page, release),
         "newer_items": {
@@ -131,8 +131,8 @@ def _credited(page: FinishedPage, release: Release) -> Release:
 
 def _address(page: FinishedPage, release: Release, label: str = "") -> str:
     """The page to cite: the kept one, if that has the item. Relative, if the root is unknown."""
-    path = guard.place(page)[1:]
-    if release.kept and (kept := release.kept.find(guard.place(page, label))):
+    path = changes.place(page)[1:]
+    if release.kept and (kept := release.kept.find(changes.place(page, label))):
         path = edition.prefix(release.version) + kept[1:].partition("#")[0]
     if release.root:
         return safe_address(release.root + path)
@@ -143,8 +143,8 @@ def lasting(page: FinishedPage, release: Release) -> str:
     """How much the box may promise of a citation of this page."""
     if release.is_archive:
         return "kept"
-    if release.kept and (kept := release.kept.find(guard.place(page))):
-        return "kept" if release.kept.places[kept] == guard.digest(page) else "revised"
-    held = [e for e in guard.binding(release) if not e.is_kept]
-    places = [guard.place(page, label) for label in ("", *(item.label for item in page.items))]
+    if release.kept and (kept := release.kept.find(changes.place(page))):
+        return "kept" if release.kept.places[kept] == changes.digest(page) else "revised"
+    held = [e for e in changes.binding(release) if not e.is_kept]
+    places = [changes.place(page, label) for label in ("", *(item.label for item in page.items))]
     return "held" if all(any(e.find(place) for e in held) for place in places) else "unkept"

@@ -9,13 +9,13 @@ from urllib.parse import quote
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.utils import get_relative_url, write_file
 
+from snippets.site.browser import scripts
+from snippets.site.browser.library import library
+from snippets.site.browser.plan import plan
+from snippets.site.browser.runtimes import cache
+from snippets.site.browser.supplies import Supplies
 from snippets.site.citation import Release
-from snippets.site.finished import FinishedPage, FinishedSite
-from snippets.site.live import scripts
-from snippets.site.live.library import library
-from snippets.site.live.plan import plan
-from snippets.site.live.supplies import Supplies
-from snippets.site.runtimes import cache
+from snippets.site.pages import FinishedPage, FinishedSite
 
 LIBRARY = "assets/snippets.zip"
 

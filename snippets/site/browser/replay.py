@@ -12,8 +12,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 
-from snippets.site.finished import Code
-from snippets.site.live.statements import Statement, statements
+from snippets.site.browser.statements import Statement, statements
+from snippets.site.pages import Code
 
 # Says what a statement of a block needs that is not there, or "".
 Lack = Callable[[Code, Statement], str]

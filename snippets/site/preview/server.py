@@ -15,12 +15,13 @@ from mkdocs.livereload import LiveReloadServer
 from mkdocs.utils import write_file
 from watchdog.events import FileModifiedEvent
 
-from snippets.site import citing, editions, patches, settings
 from snippets.site.build import Build
+from snippets.site.citation import page_context, releasing
 from snippets.site.draft import Draft
+from snippets.site.mkdocs import patches, settings
 from snippets.site.problems import Problem, report
 from snippets.site.run.pool import Pool, is_current
-from snippets.site.stamps import Stamps, changed, stamp, stamp_trees
+from snippets.site.run.stamps import Stamps, changed, stamp, stamp_trees
 
 log = logging.getLogger("mkdocs.plugins.snippets")
 _OVERTAKEN = "Slow code was stopped, because a newer edit is waiting. Building again."
@@ -45,8 +46,8 @@ class Preview:
         roots = [
             config.docs_dir,
             config.config_file_path,
-            str(citing.citation_file(config)),
-            str(editions.folder(config)),
+            str(page_context.citation_file(config)),
+            str(releasing.folder(config)),
             config.theme.custom_dir or str(settings.THEME),
             *config.watch,
         ]
@@ -68,7 +69,7 @@ class Preview:
         full_build = server.builder
         patches.take_over_server(server, lambda: self._rebuild(full_build), self._watcher)
         # The server's own watches went to its old observer; this one goes to the new.
-        server.watch(str(citing.citation_file(build.config)))
+        server.watch(str(page_context.citation_file(build.config)))
 
     def _changes(self) -> Stamps:
         expected = {pair for stamps in (self._sources, *self._inputs) for pair in stamps.items()}

@@ -5,8 +5,8 @@ from collections.abc import Hashable
 from functools import lru_cache
 from pathlib import Path
 
-from snippets._zip import zipped
-from snippets.site.stamps import stamp
+from snippets._files.archive import zipped
+from snippets.site.run.stamps import stamp
 
 OWN_COUNTS = "stored-counts.json"
 _INSTALLED = Path(__file__).parents[2]
@@ -25,7 +25,7 @@ def library(project: Path) -> bytes:
         for path in (entry.rglob("*") if entry.is_dir() else [entry])
         if path.suffix == ".py" or path.name in ("matplotlibrc", "stored.json")
     }
-    files["_console.py"] = (_INSTALLED / "_console.py").read_bytes()
+    files["_console.py"] = Path(__file__).with_name("console.py").read_bytes()
     source = Path(os.environ.get("SNIPPETS_CORPUS") or project / OWN_COUNTS).expanduser()
     if source.exists():
         files[_COUNTS] = _counts(project, source, stamp(str(source)))

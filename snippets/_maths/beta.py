@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from snippets._checks import Array
-from snippets._numerics import poisson_drop, poisson_peak
+from snippets._maths.edges import poisson_drop, poisson_peak
 
 
 def beta_area(a: ArrayLike, b: ArrayLike, x: ArrayLike) -> Array:

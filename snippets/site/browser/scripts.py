@@ -6,10 +6,10 @@ import re
 import sys
 from textwrap import indent
 
-from snippets.site.finished import Code, FinishedPage
-from snippets.site.live.plan import files_of
-from snippets.site.live.replay import Replay, replay
-from snippets.site.live.supplies import Supplies
+from snippets.site.browser.plan import files_of
+from snippets.site.browser.replay import Replay, replay
+from snippets.site.browser.supplies import Supplies
+from snippets.site.pages import Code, FinishedPage
 
 _IMPORT = re.compile(r"(?m)^[ \t]*(?:from|import) +(\w+)")
 

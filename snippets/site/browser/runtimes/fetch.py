@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from snippets.site.runtimes import cache
+from snippets.site.browser.runtimes import cache
 
 _LICENCES = Path(__file__).with_name("licences")
 _OF_PYODIDE = r"package/(pyodide\.(?:mjs|asm\.\w+)|pyodide-lock\.json|python_stdlib\.zip)"

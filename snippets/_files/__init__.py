@@ -1,0 +1,1 @@
+"""Writing files whole, and zipping them reproducibly."""

@@ -1,0 +1,1 @@
+"""Numerical methods, kept apart so that the statistics read like the lesson."""

@@ -1,0 +1,1 @@
+"""All that ties the builder to this MkDocs and this Material."""
