@@ -6,7 +6,9 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
+from mkdocs.structure.files import Files
 from mkdocs.structure.pages import Page
 
 from snippets.site.pages import FinishedPage, Item
@@ -46,6 +48,10 @@ class Draft:
         return str(self.meta.get("number", ""))
 
     @property
+    def warnings(self) -> list[Mistake]:
+        return self.rendered.warnings if self.rendered else []
+
+    @property
     def folder(self) -> str:
         """Where the page's own files go, such as its citations."""
         return re.sub(r"(^|(?<=/))index\.html$", "", self.page.file.dest_uri).replace(".html", "/")
@@ -53,6 +59,12 @@ class Draft:
     @property
     def files_url(self) -> str:
         return self.folder.removeprefix(posixpath.dirname(self.page.file.dest_uri)).lstrip("/")
+
+    def address_of(self, path: str, files: Files) -> str | None:
+        """Where the file that this page's source names is published, as seen from the page."""
+        uri = posixpath.normpath(posixpath.join(self.page.file.src_uri, "..", unquote(path)))
+        file = files.get_file_from_path(uri)
+        return file.url_relative_to(self.page.file) if file else None
 
     def problems(self, mistakes: list[Mistake], project: Path) -> list[Problem]:
         if not mistakes:

@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from mkdocs.config.defaults import MkDocsConfig
 
 from snippets.site.citation import Release
+from snippets.site.run.steps import Rehearsed
 
 
 @dataclass(frozen=True)
@@ -21,16 +22,16 @@ class Item:
 
 @dataclass(frozen=True)
 class Code:
-    """A block that ran. If it is shown, its HTML is in a <div> with this `data-block`."""
+    """A block or an R tab that readers get. A shown one is in a <div> with this `data-block`."""
 
     index: int
-    python: str
-    r: str | None
+    language: Literal["python", "r"]
+    code: str
     is_shown: bool
     expect: str
-    workdir: str
-    # The authored files that it read: from the project's folder, or else absolute.
-    files: tuple[str, ...] = ()
+    workdir: str  # from the project's folder
+    rehearsed: Rehearsed
+    is_run: bool = True  # by the build, and so before later blocks in the browser
 
 
 @dataclass(frozen=True)

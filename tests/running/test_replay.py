@@ -5,8 +5,8 @@ import random
 from contextlib import redirect_stdout
 
 import pytest
-
 from snippets.site.browser.replay import replay
+
 from snippets.site.pages import Code
 
 

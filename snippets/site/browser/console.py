@@ -1,4 +1,6 @@
-"""Runs a reader's Python in her browser. The build tries an exercise's code here too."""
+"""Runs a reader's Python in her browser. The build runs blocks and exercises with it too."""
+
+import __future__
 
 import ast
 import io
@@ -9,6 +11,7 @@ import os
 import sys
 import traceback
 import warnings
+from collections.abc import Callable
 from contextlib import chdir, nullcontext, redirect_stdout
 from numbers import Real
 from types import ModuleType
@@ -36,21 +39,39 @@ def reset(folder: str, project: str) -> None:
     warnings.formatwarning = lambda message, category, *_, **__: f"{category.__name__}: {message}\n"
 
 
-def execute(code: str, workdir: str, label: str) -> str:
-    """Run a block and show its last expression. Returns its error, or "" if it has none."""
-    name = f"<{label}>"
+def run_block(
+    code: str, name: str, workdir: str, show: Callable[[Any], None], past_errors: bool = False
+) -> None:
+    """Run code as the page's, and show its last expression unless a semicolon follows that.
+
+    With `past_errors`, the other statements still run after one has failed, and its error is
+    raised at the end. So a block that needs matplotlib leaves its numbers for the next one.
+    """
+    statements, namespace = _parse(code, name).body, vars(sys.modules["__main__"])
+    flags = compile(code, name, "exec").co_flags & __future__.annotations.compiler_flag
+    errors = []
+    with chdir(workdir) if workdir else nullcontext():
+        for statement in statements:
+            is_last = statement is statements[-1] and not code.rstrip().endswith(";")
+            try:
+                if is_last and isinstance(statement, ast.Expr):
+                    value = eval(compile(ast.Expression(statement.value), name, "eval"), namespace)
+                    if value is not None:
+                        show(value)
+                else:
+                    exec(compile(ast.Module([statement], []), name, "exec", flags), namespace)
+            except Exception as error:
+                if not past_errors:
+                    raise
+                errors.append(error)
+    if errors:
+        raise errors[0]
+
+
+def execute(code: str, workdir: str, label: str, past_errors: bool) -> str:
+    """Run a block for the reader. Returns its error, or "" if it has none."""
     try:
-        tree = _parse(code, name)
-        last = tree.body[-1] if tree.body and not code.rstrip().endswith(";") else None
-        if isinstance(last, ast.Expr):
-            tree.body.pop()
-        namespace = vars(sys.modules["__main__"])
-        with chdir(workdir) if workdir else nullcontext():
-            exec(compile(tree, name, "exec"), namespace)
-            if isinstance(last, ast.Expr):
-                value = eval(compile(ast.Expression(last.value), name, "eval"), namespace)
-                if value is not None:
-                    _display(value)
+        run_block(code, f"<{label}>", workdir, _display, past_errors)
     except BaseException as error:
         return _explain(error)
     finally:

@@ -75,12 +75,6 @@ class Task:
     calls: list[Call]
     within: float | None
 
-    @property
-    def tolerance(self) -> dict[str, float]:
-        if self.within is None:
-            return {"relative": 1e-6, "absolute": 0, "zero": _NEARLY_ZERO}
-        return {"relative": 0, "absolute": self.within, "zero": self.within}
-
     def steps(self) -> tuple[Step, ...]:
         """Each gives an attempt: the solution, the starter, the mistakes, and then R's two."""
         python = [call.python for call in self.calls]
@@ -98,25 +92,29 @@ class Task:
             steps.append(Step("r", f"local({{ capture.output(json <- {attempt}); cat(json) }})"))
         return tuple(steps)
 
+    def bounds(self, key: Attempt) -> list[list[list[str]]]:
+        """For each number of each call, the least and the most that count as it."""
+
+        def around(written: str) -> list[str]:
+            if not math.isfinite(value := float(written)):
+                return [written, written]
+            slack = self.within or abs(value) * 1e-6 or _NEARLY_ZERO
+            return [repr(value - slack), repr(value + slack)]
+
+        return [list(map(around, outcome["numbers"])) for outcome in key["results"]]
+
     def first_miss(self, attempt: Attempt, key: Attempt) -> int | None:
         """The first call on which an attempt does not give the key's numbers."""
         if "error" in attempt:
             return 0
-        pairs = enumerate(zip(attempt["results"], key["results"], strict=True))
-        return next((call for call, pair in pairs if not self._agree(*pair)), None)
-
-    def _agree(self, ours: dict[str, Any], theirs: dict[str, Any]) -> bool:
-        """The same test as in the browser's run/marking.js."""
-        if "numbers" not in ours or len(ours["numbers"]) != len(theirs["numbers"]):
-            return False
-        pairs = zip(map(float, ours["numbers"]), map(float, theirs["numbers"]), strict=True)
-        relative, absolute, zero = self.tolerance.values()
-        return all(
-            abs(one - other) <= (absolute + relative * abs(other) if other else zero)
-            if math.isfinite(other)
-            else repr(one) == repr(other)
-            for one, other in pairs
-        )
+        for call, bounds in enumerate(self.bounds(key)):
+            numbers = attempt["results"][call].get("numbers", ())
+            if len(numbers) != len(bounds) or not all(
+                number == low or float(low) <= float(number) <= float(high)
+                for number, (low, high) in zip(numbers, bounds, strict=True)
+            ):
+                return call
+        return None
 
 
 class Disproof(Exception):
@@ -162,8 +160,8 @@ def prove(task: Task, run: Run) -> dict[str, Any]:
         language: {"starter": code, "calls": [getattr(call, language) for call in task.calls]}
         for language, code in zip(_NAMES, task.starters, strict=False)
     }
-    wrong = [mistake["results"] for mistake in mistakes]
-    return key | {"right": solution["results"], "wrong": wrong, "tolerance": task.tolerance}
+    bounds = [task.bounds(attempt) for attempt in (solution, *mistakes)]
+    return key | {"right": solution["results"], "bounds": bounds}
 
 
 def _without_numbers(task: Task, attempt: Attempt, language: str) -> str:

@@ -6,22 +6,21 @@ from functools import lru_cache
 from pathlib import Path
 
 from snippets._files.archive import zipped
+from snippets.site.run.files import OWN_COUNTS
 from snippets.site.run.stamps import stamp
+from snippets.site.run.tracing import NOT_IN_LIBRARY, PACKAGE
 
-OWN_COUNTS = "stored-counts.json"
-_INSTALLED = Path(__file__).parents[2]
-_LEFT_OUT = {"site", "cli", "starter", "scaffold", "__pycache__"}
 _COUNTS = "corpus/stored.json"
 
 
 def library(project: Path) -> bytes:
     """The library that the project's pages import, with the counts that they see."""
     own = project / "snippets"
-    package = own if (own / "__init__.py").is_file() else _INSTALLED
+    package = own if (own / "__init__.py").is_file() else PACKAGE
     files = {
         path.relative_to(package).as_posix(): path.read_bytes()
         for entry in package.iterdir()
-        if entry.name not in _LEFT_OUT
+        if entry.name not in NOT_IN_LIBRARY
         for path in (entry.rglob("*") if entry.is_dir() else [entry])
         if path.suffix == ".py" or path.name in ("matplotlibrc", "stored.json")
     }

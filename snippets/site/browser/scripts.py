@@ -6,26 +6,30 @@ import re
 import sys
 from textwrap import indent
 
-from snippets.site.browser.plan import files_of
-from snippets.site.browser.replay import Replay, replay
-from snippets.site.browser.supplies import Supplies
+from snippets.site.browser.public_files import PublicFiles
 from snippets.site.pages import Code, FinishedPage
+from snippets.site.run.steps import DIFFERS
 
 _IMPORT = re.compile(r"(?m)^[ \t]*(?:from|import) +(\w+)")
 
 
 def names(page: FinishedPage) -> dict[str, str]:
     """Each script's name, by language. With its hyphen, it can hide no module."""
-    shown = [] if page.is_notebook else [block for block in page.code if block.is_shown]
+    shown = {code.language for code in page.code if code.is_shown and not page.is_notebook}
     stem = posixpath.splitext(posixpath.basename(page.source))[0] + "-code"
-    has_r = any(block.r is not None for block in shown)
-    return ({"Python": f"{stem}.py"} if shown else {}) | ({"R": f"{stem}.R"} if has_r else {})
+    scripts = {"Python": f"{stem}.py", "R": f"{stem}.R"}
+    return {language: name for language, name in scripts.items() if language.lower() in shown}
 
 
-def python_script(page: FinishedPage, supplies: Supplies, root: str) -> str:
-    parts = replay(page.code, lambda *_: "")
-    cells = [_as_script(part) for part in parts]
-    files = {path: part.block for part in parts for path in files_of(part, supplies)}
+def page_files(page: FinishedPage, public: PublicFiles, root: str) -> dict[str, str]:
+    writers = {"Python": _python_script, "R": _r_script}
+    return {name: writers[language](page, public, root) for language, name in names(page).items()}
+
+
+def _python_script(page: FinishedPage, public: PublicFiles, root: str) -> str:
+    blocks = [code for code in page.code if code.language == "python"]
+    cells = list(map(_as_python, blocks))
+    files = {path: block for block in blocks for path in block.rehearsed.files}
     imported = {name for cell in cells for name in _IMPORT.findall(cell)}
     imported -= {*sys.stdlib_module_names, *(re.split(r"[./]", path)[0] for path in files)}
     needs = []
@@ -35,20 +39,28 @@ def python_script(page: FinishedPage, supplies: Supplies, root: str) -> str:
         imported |= {"numpy", *(["matplotlib"] if any("figures" in c for c in cells) else [])}
     if packages := sorted(imported - {"snippets"}):
         needs.append(f"It needs Python 3.11 or later, with {', '.join(packages)}.")
-    if any("display" in statement.reads for part in parts for statement in part.statements):
+    if any("display(" in cell for cell in cells):
         cells.insert(0, "display = print")
     if "numpy" in imported:
         setting = 'np.set_printoptions(legacy="1.25")  # 0.5, not np.float64(0.5)'
         cells.insert(0, f"import numpy as np\n\n{setting}")
-    header = _header(page, [*needs, *_file_needs(files, supplies, root)])
+    header = _header(page, [*needs, *_file_needs(files, public, root)])
     return header + "".join(f"\n# %%\n{cell.strip()}\n" for cell in cells)
 
 
-def r_script(page: FinishedPage, supplies: Supplies, root: str) -> str:
-    blocks = [block for block in page.code if block.is_shown and block.r is not None]
-    files = {path: block for block in blocks for path in supplies.r_files(block)}
-    cells = (f"try({{\n{block.r}\n}})" if block.expect else block.r for block in blocks)
-    return _header(page, _file_needs(files, supplies, root)) + "".join(f"\n{c}\n" for c in cells)
+def _r_script(page: FinishedPage, public: PublicFiles, root: str) -> str:
+    tabs = [code for code in page.code if code.language == "r"]
+    files = {path: tab for tab in tabs for path in tab.rehearsed.files}
+    return _header(page, _file_needs(files, public, root)) + "".join(
+        f"\n{_as_r(t)}\n" for t in tabs
+    )
+
+
+def _as_r(tab: Code) -> str:
+    if not tab.is_run:
+        return indent(f"The page does not run this:\n{tab.code}", "# ")
+    code = f"try({{\n{tab.code}\n}})" if tab.expect else tab.code
+    return f'message("{DIFFERS}")\n{code}' if tab.rehearsed.download_differs else code
 
 
 def _header(page: FinishedPage, needs: list[str]) -> str:
@@ -56,10 +68,10 @@ def _header(page: FinishedPage, needs: list[str]) -> str:
     return "".join(f"# {' '.join(line.split())}\n" for line in lines if line)
 
 
-def _file_needs(files: dict[str, Code], supplies: Supplies, root: str) -> list[str]:
+def _file_needs(files: dict[str, Code], public: PublicFiles, root: str) -> list[str]:
     needs = []
     for path, block in sorted(files.items()):
-        if address := supplies.address(path):
+        if address := public.addresses.get(path):
             place = f"{root}{address}" if root else f"{address} on the site"
             name = posixpath.relpath(path, block.workdir or ".")
             needs.append(f"Save {place} as {name}, from the folder where you run this.")
@@ -68,21 +80,21 @@ def _file_needs(files: dict[str, Code], supplies: Supplies, root: str) -> list[s
     return needs
 
 
-def _as_script(part: Replay) -> str:
+def _as_python(block: Code) -> str:
     """On the page, a last expression is shown, and an expected error stops nothing."""
-    code = part.code
+    code, differs = block.code, block.rehearsed.download_differs
     try:
         tree = ast.parse(code)
     except SyntaxError:
         return indent(code, "# ")
     last = tree.body[-1] if tree.body else None
-    if part.is_whole and isinstance(last, ast.Expr) and not code.rstrip().endswith(";"):
+    if block.is_shown and isinstance(last, ast.Expr) and not code.rstrip().endswith(";"):
         code = _shown(code, last)
-    if part.block.expect and not part.block.expect.endswith("Warning"):
+    if last and (differs or (block.expect and not block.expect.endswith("Warning"))):
         if re.search(r"'''|\"\"\"|\\\n", code):  # a margin would change a string of several lines
             code = ast.unparse(ast.parse(code))
         code = f"try:\n{indent(code, '    ')}\nexcept Exception as error:\n    print(repr(error))"
-    return code
+    return f'print("{DIFFERS}")\n{code}' if differs else code
 
 
 def _shown(code: str, last: ast.Expr) -> str:

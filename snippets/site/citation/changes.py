@@ -35,7 +35,7 @@ def citable(page: FinishedPage) -> dict[str, str]:
 
 def digest(page: FinishedPage) -> str:
     """Changes with the wording, the values and the code, but not with how a figure is drawn."""
-    shown = (code.python for code in page.code if code.is_shown)
+    shown = (code.code for code in page.code if code.is_shown and code.language == "python")
     texts = [page.title, _read(page.html)[2], *shown]
     return hashlib.sha256(" ".join(" ".join(texts).split()).encode()).hexdigest()[:12]
 

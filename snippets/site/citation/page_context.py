@@ -66,7 +66,7 @@ def update_date(release: Release) -> str:
 
 
 def problems(site: FinishedSite) -> list[Problem]:
-    """Pages whose authors or date cannot be read, and citations that the build would break."""
+    """Pages whose authors or date cannot be read."""
     found = []
     for page in site.pages:
         try:
@@ -74,7 +74,7 @@ def problems(site: FinishedSite) -> list[Problem]:
         except ValueError as error:
             source = f"{Path(site.config.docs_dir).name}/{page.source}:1"
             found.append(Problem(source, f"in the front matter, {error}"))
-    return found + changes.problems(site)
+    return found
 
 
 def context(page: FinishedPage | None, config: MkDocsConfig, release: Release) -> dict[str, Any]:

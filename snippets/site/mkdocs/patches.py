@@ -24,7 +24,13 @@ class NotebookFile(File):
         return True
 
 
-def quicken_theme(config: MkDocsConfig) -> None:
+def apply(config: MkDocsConfig) -> None:
+    _quicken_theme(config)
+    _quicken_jupyter()
+    _skip_anchor_search()
+
+
+def _quicken_theme(config: MkDocsConfig) -> None:
     """Keep compiled templates, and list the theme without Material's thousands of icons."""
 
     def theme_files() -> list[str]:
@@ -47,12 +53,12 @@ def quicken_theme(config: MkDocsConfig) -> None:
     config.theme.get_env = environment  # type: ignore[method-assign]
 
 
-def skip_anchor_search() -> None:
+def _skip_anchor_search() -> None:
     """We check anchors on the finished pages. MkDocs' own search is quadratic in open comments."""
     pages._RawHTMLPreprocessor.run = lambda self, lines: lines  # type: ignore[method-assign]
 
 
-def quicken_jupyter() -> None:
+def _quicken_jupyter() -> None:
     """On import, mkdocs-jupyter would start all of nbconvert's exporters, and load a web server."""
     os.environ.setdefault("NBCONVERT_DISABLE_CONFIG_EXPORTERS", "1")
     modules: dict[str, Any] = sys.modules

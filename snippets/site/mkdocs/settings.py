@@ -8,9 +8,11 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.structure.files import File
+from mkdocs.structure.files import File, Files, set_exclusions
 
+from snippets.site.mkdocs.patches import NotebookFile
 from snippets.site.problems import Problem
+from snippets.site.read.notebook import is_notebook
 
 THEME = Path(__file__).parents[1] / "theme"
 # Parts of Material that no page loads: source maps, other languages' search, its palette.
@@ -37,7 +39,21 @@ def apply(config: MkDocsConfig) -> None:
         config.mdx_configs.setdefault(extension, {})[option] = True
 
 
-def is_used(file: File) -> bool:
+def with_notebooks(files: Files, config: MkDocsConfig) -> Files:
+    """Notebooks become pages, and come first because they take longest."""
+    notebooks, others = list[File](), list[File]()
+    for file in filter(_is_used, files):
+        if file.src_dir == config.docs_dir and is_notebook(Path(config.docs_dir, file.src_uri)):
+            places = file.src_uri, file.src_dir, file.dest_dir, file.use_directory_urls
+            notebooks.append(NotebookFile(*places, inclusion=file.inclusion))
+        else:
+            others.append(file)
+    chosen = Files([*notebooks, *others])
+    set_exclusions(chosen, config)
+    return chosen
+
+
+def _is_used(file: File) -> bool:
     from_material = Path(file.src_dir or "").parts[-2:] == ("material", "templates")
     return not (from_material and _UNUSED.match(file.src_uri))
 

@@ -1,24 +1,21 @@
 """`mkdocs serve`: never stale, quick after an edit, and alive through any error."""
 
 import logging
-import threading
-import time
 import traceback
 from collections.abc import Callable
 from html import escape
 from logging.handlers import BufferingHandler
 from pathlib import Path
-from typing import Any
 
 from mkdocs.exceptions import MkDocsException
 from mkdocs.livereload import LiveReloadServer
 from mkdocs.utils import write_file
-from watchdog.events import FileModifiedEvent
 
 from snippets.site.build import Build
 from snippets.site.citation import page_context, releasing
 from snippets.site.draft import Draft
 from snippets.site.mkdocs import patches, settings
+from snippets.site.preview.watcher import OtherFiles, Watcher
 from snippets.site.problems import Problem, report
 from snippets.site.run.pool import Pool, is_current
 from snippets.site.run.stamps import Stamps, changed, stamp, stamp_trees
@@ -28,16 +25,22 @@ _OVERTAKEN = "Slow code was stopped, because a newer edit is waiting. Building a
 
 
 class Preview:
-    """Rebuilds just the pages whose source or inputs changed; anything else rebuilds all."""
+    """An edit to a page, an include or a module rebuilds the pages that have it; any other, all."""
 
     _build: Build
 
     def __init__(self, pool: Pool) -> None:
-        self._pool, pool.expects_edits = pool, True
+        self._pool = pool
         self._sources: Stamps = {}
         self._inputs: list[Stamps] = []
         self._is_built = self._shows_error = self._is_overtaken = False
-        self._watcher = _Watcher(self._changes, self._overtake)
+        self._other_files = OtherFiles()
+        self._texts: set[str] = set()  # pages, includes and modules
+        self._written: set[str] = set()
+        self._other_changes: Stamps = {}
+        self._runs_all = True
+        self._rebuilds = 0  # raised at the start of each and at its end, so odd during one
+        self._watcher = Watcher([self._changes, self._look_elsewhere], self._overtake)
 
     def begin(self, build: Build) -> None:
         """A full build starts. Stamping comes first, so that an edit during it is noticed."""
@@ -52,12 +55,22 @@ class Preview:
             *config.watch,
         ]
         self._sources = stamp_trees(roots)
+        if self._runs_all:
+            self._other_files.begin(build.project, roots)
+            self._other_changes = {}
 
     def end(self, problems: list[Problem]) -> None:
         drafts = self._build.in_order
         self._inputs = [draft.inputs for draft in drafts]
-        self._inputs += [run.result().inputs for draft in drafts for run in draft.runs]
-        self._is_built, self._shows_error = True, False
+        runs = [run.result() for draft in drafts for run in draft.runs]
+        self._texts = {path for draft in drafts for path in draft.inputs}
+        self._texts |= {draft.page.file.abs_src_path or "" for draft in drafts}
+        self._texts |= {path for run in runs for path in run.inputs if path.endswith(".py")}
+        self._inputs += [run.inputs for run in runs]
+        self._written = {path for run in runs for path in run.written}
+        if self._runs_all:
+            self._other_files.end(self._other_files.changes(self._is_accounted_for))
+        self._is_built, self._runs_all, self._shows_error = True, False, False
         if problems:
             self._show(_OVERTAKEN if self._is_overtaken else report(problems))
         self._is_overtaken = False
@@ -75,6 +88,17 @@ class Preview:
         expected = {pair for stamps in (self._sources, *self._inputs) for pair in stamps.items()}
         return {path: now for path, then in expected if (now := stamp(path)) != then}
 
+    def _look_elsewhere(self) -> Stamps:
+        """What changes during a build may yet turn out to be the code's own work, so wait."""
+        rebuilds = self._rebuilds
+        changes = self._other_files.changes(self._is_accounted_for)
+        if rebuilds == self._rebuilds and not rebuilds % 2:
+            self._other_changes = changes
+        return self._other_changes
+
+    def _is_accounted_for(self, path: str) -> bool:
+        return path in self._texts or path in self._written
+
     def _overtake(self) -> None:
         """The author who mends an endless loop should not wait for its time limit."""
         self._is_overtaken |= self._pool.stop_slow_workers(2, lambda: bool(changed(self._sources)))
@@ -84,17 +108,21 @@ class Preview:
         logged = BufferingHandler(capacity=100)
         logged.setLevel(logging.ERROR)
         logging.getLogger("mkdocs.config").addHandler(logged)
+        self._rebuilds += 1
         try:
             build = self._build
             edited = changed(self._sources)
+            self._runs_all |= bool(self._other_changes or self._changes().keys() - self._texts)
             self._sources = self._sources | edited
-            only_pages = edited.keys() <= {d.page.file.abs_src_path for d in build.in_order}
-            if not only_pages:
-                self._pool.forget()  # a watched file may have changed unseen by any worker
+            for draft in build.in_order:
+                if any(run.done() and run.result().starts_programs for run in draft.runs):
+                    self._pool.forget(draft.page.file.src_uri)
+            if self._runs_all:
+                self._pool.forget()  # any page may have read that file, unseen
             # Another plugin may show one page's text on another.
             is_alone = list(build.config.plugins) == ["snippets"]
             was_built, self._is_built = self._is_built, False
-            if was_built and only_pages and is_alone:
+            if was_built and is_alone and not self._runs_all:
                 self._refresh([d for d in build.in_order if _is_stale(d, edited)])
             else:
                 full_build()
@@ -104,6 +132,7 @@ class Preview:
         except Exception as error:
             self._show("".join(traceback.format_exception_only(error)))
         finally:
+            self._rebuilds += 1
             logging.getLogger("mkdocs.config").removeHandler(logged)
 
     def _refresh(self, stale: list[Draft]) -> None:
@@ -136,41 +165,5 @@ class Preview:
 def _is_stale(draft: Draft, edited: Stamps) -> bool:
     is_edited = draft.page.file.abs_src_path in edited or bool(changed(draft.inputs))
     has_failed = bool(draft.mistakes or draft.late_mistakes)
-    return is_edited or has_failed or not all(is_current(run.result()) for run in draft.runs)
-
-
-class _Watcher:
-    """Stands in for the server's observer, which looks only twice a second.
-
-    It compares the stamps of just the files that the build read. Unlike file-system events,
-    that works on network drives and in containers too.
-    """
-
-    def __init__(self, changes: Callable[[], Stamps], at_each_look: Callable[[], None]) -> None:
-        self._changes, self._at_each_look = changes, at_each_look
-        self._stopping = threading.Event()
-        self._handler: Any = None
-        # Even the first build, before there is a server, may meet an endless loop.
-        thread = threading.Thread(target=self._watch, daemon=True)
-        thread.start()
-        self.stop, self.join = self._stopping.set, thread.join
-
-    def schedule(self, handler: Any, path: str, *, recursive: bool) -> None:
-        self._handler = handler
-
-    def start(self) -> None:
-        """It is running already."""
-
-    def _watch(self) -> None:
-        reported: Stamps = {}
-        pause = 0.0
-        while not self._stopping.wait(pause):
-            start = time.thread_time()
-            self._at_each_look()
-            if self._handler:
-                changes = self._changes()
-                if changes.items() - reported.items():
-                    self._handler.on_any_event(FileModifiedEvent(next(iter(changes))))
-                reported = changes
-            # However many files there are, looking takes at most a twentieth of a core.
-            pause = max(0.01, 20 * (time.thread_time() - start))
+    runs = [run.result() for run in draft.runs]
+    return is_edited or has_failed or any(r.starts_programs or not is_current(r) for r in runs)

@@ -1,8 +1,11 @@
-"""What a site needs in order to work from a folder, where browsers refuse to load modules."""
+"""What a site needs to work from a folder, where a page may load no module and fetch no page."""
 
+import json
 import re
 from base64 import b64encode
 from pathlib import Path
+
+from snippets.site.pages import FinishedSite
 
 
 def module_as_url(path: Path) -> str:
@@ -13,3 +16,14 @@ def module_as_url(path: Path) -> str:
         path.read_text("utf-8-sig"),
     )
     return f"data:text/javascript;charset=utf-8;base64,{b64encode(source.encode()).decode()}"
+
+
+def pages_as_scripts(site: FinishedSite) -> dict[str, str]:
+    """Each page that a term or a reference can lead to, for showing its target in place."""
+    if site.config.use_directory_urls:
+        return {}
+    return {
+        f"{page.path}.js": f"document.currentScript.pageHtml = {json.dumps(page.html)}"
+        for page in site.pages
+        if page.items or page.meta.get("glossary")
+    }

@@ -23,8 +23,9 @@ from snippets.site.read.stash import (
     Math,
     Value,
 )
-from snippets.site.run.steps import Kind, Result, Step
+from snippets.site.run.steps import Kind, Result, Step, without_hidden_lines
 
+_KEEPS_CODE_BACK = {"remove-cell", "remove-input", "skip-execution"}
 _QUOTED = re.compile(f"{QUOTED}|{COMMENT}", re.DOTALL)
 _MARK_OR_FOOTNOTE = re.compile(rf'{MARK.pattern}|<li id="fn:(?P<footnote>[^"]*)">')
 _WRAPPED_MARK = re.compile(rf"<div>({MARK.pattern})</div>")
@@ -33,7 +34,7 @@ _FIELD_START = re.compile(rf"(<p\b[^>]*>)?({MARK.pattern})")
 
 class Document:
     def __init__(self, html: str, conversion: Conversion) -> None:
-        self.stash, self.md = conversion.stash, conversion.md
+        self.stash, self.md, self.typed = conversion.stash, conversion.md, conversion.typed
         self._is_notebook = conversion.is_notebook
         self.mistakes = [Mistake(fault.source, fault.cause) for fault in conversion.faults]
         if "\ufdd0" in html:
@@ -48,8 +49,9 @@ class Document:
         self._conditions: list[list[Boundary]] = []
         self._open: list[list[Boundary]] = []
         self._numbers: dict[Entry, int] = {}
+        self.entries = list(self._in_source_order(conversion.footnotes))
         try:
-            for entry in self._in_source_order(conversion.footnotes):
+            for entry in self.entries:
                 self._add(entry)
             if self._open:
                 self._refuse_unclosed()
@@ -114,7 +116,14 @@ class Document:
             raise Mistake(block, "in a notebook, code belongs in a code cell")
         options = block.options
         shared = {"expect": options["expect"], "workdir": options["workdir"] or ""}
-        self._step(block, "block", block.code, width=options["width"], tags=block.tags, **shared)
+        is_shown = bool(options["source"]) and _KEEPS_CODE_BACK.isdisjoint(block.tags)
+        public = without_hidden_lines(block.code) if is_shown else None
+        own: dict[str, object] = {
+            "public": block.code if options["setup"] else public,
+            "is_shown": is_shown,
+        }
+        own |= {"width": options["width"], "tags": block.tags}
+        self._step(block, "block", block.code, **own, **shared)
         if block.embed:
             self._step(block.embed, "literals", block.embed.code)
         if tab := block.r_tab:

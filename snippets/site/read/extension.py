@@ -72,6 +72,7 @@ class Conversion:
     dropped: frozenset[int] = frozenset()
 
     md: Markdown | None = None
+    typed: str = ""  # a notebook's Markdown, with marks for its cells, fences and boundaries
     tags: set[str] = field(default_factory=set)
     apart: list[Entry] = field(default_factory=list)  # the marks that began a block, in order
     # A footnote moves to the foot, but its values are those of the place that defines it.
@@ -155,10 +156,12 @@ class _Lines(_Ours, Preprocessor):
             lines = [line for i, line in enumerate(lines, -len(lines)) if i not in now.dropped]
         if not now.takes_html:
             lines = [_DATA_AS_MARKUP.sub(lambda sign: DISGUISE[sign[0]], line) for line in lines]
-        if now.is_notebook:
-            lines = jupyter.with_markdown_in_boxes(lines)
         now.tags.update(re.findall(r"<(/?[a-z][\w-]*)", "\n".join(lines).lower()))
-        return containers.mark_boundaries(lines, self.hold)
+        lines = containers.mark_boundaries(lines, self.hold)
+        if now.is_notebook:
+            now.typed = now.typed or fences.with_plain_held("\n".join(lines), self.md, self.hold)
+            lines = jupyter.with_markdown_in_boxes(lines)
+        return lines
 
 
 class _Apart(_Ours, BlockProcessor):

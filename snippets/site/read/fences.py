@@ -39,6 +39,7 @@ _FOR_BLOCKS: dict[str, tuple[str, ...] | str] = _FOR_ANY_FENCE | {
     "width": r"\d+",
     "expect": r"[A-Za-z_]\w*",
     "file": r"\w[\w.-]*\.\w+",
+    "setup": _SWITCH,
 }
 _STORED = re.compile(r"(?P<margin>[ >]*)\x02(?P<key>wzxhzdk:(?P<index>\d+))\x03")
 # An executable fence within a plain one of the same marks, which was therefore left open.
@@ -67,7 +68,7 @@ def register(md: Markdown) -> None:
         options.update(inputs)
         if inputs.get("exec") in _OFF and inputs.keys() <= _FOR_ANY_FENCE.keys():
             del inputs["exec"]
-        is_ours = {"exec", "source", "result", "expect"} & inputs.keys() or any(
+        is_ours = {"exec", "source", "result", "expect", "setup"} & inputs.keys() or any(
             suggestion(name, ["exec"], cutoff=0.75) for name in inputs
         )
         return bool(is_ours) or (language in ("r", "R") and inputs.keys() <= _FOR_ANY_FENCE.keys())
@@ -85,14 +86,12 @@ def register(md: Markdown) -> None:
 
 def replace_taken(lines: list[str], md: Markdown, hold: Callable[[Entry], str]) -> list[str]:
     """Give each of our fences a mark. An R fence straight after a shown block is its tab."""
-    fences: Any = md.preprocessors["fenced_code_block"]
     stored: list[Any] = md.htmlStash.rawHtmlBlocks
     above: Entry | None = None
     kept = []
     for line in lines:
         if found := _STORED.fullmatch(line):
-            typed = fences.extension.stash.get(found["key"], [""])[0]
-            typed = re.sub(rf"(?m)^[ >]{{0,{len(found['margin'])}}}", "", typed)
+            typed = _typed(found, md)
             fence = stored[index := int(found["index"])]
             entry: Entry | None = None
             if not isinstance(fence, _Taken):
@@ -113,6 +112,17 @@ def replace_taken(lines: list[str], md: Markdown, hold: Callable[[Entry], str]) 
             above = None
         kept.append(line)
     return kept
+
+
+def _typed(stored: re.Match[str], md: Markdown) -> str:
+    fences: Any = md.preprocessors["fenced_code_block"]
+    typed = fences.extension.stash.get(stored["key"], [""])[0]
+    return re.sub(rf"(?m)^[ >]{{0,{len(stored['margin'])}}}", "", typed)
+
+
+def with_plain_held(text: str, md: Markdown, hold: Callable[[Entry], str]) -> str:
+    """The text with a mark for each ordinary fence, whose entry has it as it was typed."""
+    return _STORED.sub(lambda found: found["margin"] + hold(Entry(_typed(found, md))), text)
 
 
 def _block(fence: _Taken, typed: str) -> Entry:
@@ -155,6 +165,7 @@ def read_options(language: str, inputs: dict[str, str]) -> dict[str, Any]:
     no_markdown: Any = None
     markdown_exec.validator(language, dict(inputs), options, {}, no_markdown)
     options |= {name: options["extra"].pop(name, "") for name in ("expect", "file")}
+    options["setup"] = options["extra"].pop("setup", "") in _ON
     options["source"] = options["source"].removeprefix("material-")
     return options
 

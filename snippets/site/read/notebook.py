@@ -82,7 +82,7 @@ def _cells(cells: list[dict[str, Any]], source: Source) -> list[str]:
         elif text.strip() and not {"remove-cell", "remove-input"} & set(tags):
             markdown = _prose(cell)
         if markdown:
-            parts += [source.stash.hold(CellStart("", markdown, block, line=line)), markdown]
+            parts += [source.stash.hold(CellStart("", block, line=line)), markdown]
         line += text.count("\n") + 1
     return parts
 

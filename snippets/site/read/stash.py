@@ -57,7 +57,7 @@ class RTab(Entry):
 
 @dataclass(eq=False)
 class Block(Entry):
-    """Code to run. `options` are markdown-exec's, with `expect` and `file`."""
+    """Code to run. `options` are markdown-exec's, with `expect`, `file` and `setup`."""
 
     code: str
     options: dict[str, Any]
@@ -70,7 +70,6 @@ class Block(Entry):
 class CellStart(Entry):
     """Keeps each cell's paragraphs and lists to itself, and tells the download where it starts."""
 
-    typed: str
     block: Block | None
 
 

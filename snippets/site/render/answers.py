@@ -1,4 +1,4 @@
-"""Whether an exercise's prepared feedback could be given for the wrong mistake."""
+"""What counts as a numeric answer, and whether its feedback could be given for another mistake."""
 
 import re
 from collections.abc import Iterator
@@ -11,6 +11,19 @@ from snippets.site.text import parse
 _DECIMAL = re.compile(r"(?<![\w.,])(\d[\d,]*)?\.\d+(?![\d%])")
 
 
+def window(value: float, places: int) -> tuple[float, float]:
+    """The least and the most that count as this answer.
+
+    One that was rounded takes half of its last place, from itself or from how it is shown. One
+    that is exact leaves nothing to round, and takes only a calculator's noise.
+    """
+    unit, shown = 10.0**-places, round(value, places)
+    if abs(value - shown) < 1e-6 * unit:
+        return value - 0.05 * unit, value + 0.05 * unit
+    wide, narrow = 0.500001 * unit, 0.499999 * unit
+    return min(value - wide, shown - narrow), max(value + wide, shown + narrow)
+
+
 @dataclass(frozen=True)
 class _Answer:
     value: float
@@ -18,16 +31,8 @@ class _Answer:
     places: int
     is_right: bool
 
-    @property
-    def window(self) -> tuple[float, float]:
-        """What counts as this answer, by the rule in exercises.js."""
-        unit = 10.0**-self.places
-        is_exact = abs(self.value - round(self.value, self.places)) < 1e-6 * unit
-        slack = unit * (0.05 if is_exact else 0.5)
-        return self.value - slack, self.value + slack
-
     def takes(self, typed: float) -> bool:
-        low, high = self.window
+        low, high = window(self.value, self.places)
         return low <= typed <= high
 
 

@@ -1,10 +1,9 @@
 """A block's code, its R tab, and all that they showed."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from html import escape
-from pathlib import Path
 
 from markdown_exec import default_tabs
 
@@ -15,11 +14,17 @@ from snippets.site.read.stash import Block, Entry, Math
 from snippets.site.render import svg
 from snippets.site.render.context import Context, Rendered
 from snippets.site.render.mathml import Typesetter
-from snippets.site.run.steps import Output
+from snippets.site.run.steps import Output, Step
 from snippets.site.run.tracing import from_project
 
 _PLAINLY_MATH = re.compile(r"\\[A-Za-z]{2}|^[A-Za-z]([_^]\w)*$")
 _TEXT = ("printed", "repr", "expected")
+_DIFFERS = (
+    "this block has no Run. With only the code and files that readers get, {}. "
+    "If it depends on hidden code, {}."
+)
+_FOR_BLOCKS = 'show that, or publish it in a block of its own with setup="on"'
+_FOR_CELLS = "tag that cell hide-cell, which folds it, in place of removing it"
 
 
 class Blocks:
@@ -27,19 +32,19 @@ class Blocks:
         self,
         page: Rendered,
         context: Context,
+        steps: Mapping[Entry, Step],
         from_markdown: Callable[[str, Block, bool], str],
         typesetter: Typesetter,
     ) -> None:
-        self._page, self._context = page, context
+        self._page, self._context, self._steps = page, context, steps
         self._from_markdown, self._typesetter = from_markdown, typesetter
-        self._count = 0
-        self._can_run_again = True
+        self.count = 0
 
     def render(self, block: Block, alt: str = "") -> tuple[str, str]:
         """The code with its printed results, and its pictures."""
-        self._count += 1
+        self.count += 1
         name, layout, result = (
-            f"block{self._count}",
+            f"block{self.count}",
             self._context.layout,
             self._context.results[block],
         )
@@ -65,7 +70,7 @@ class Blocks:
             html = layout.block(name, "python", block.code, block.options, results)
             html = self._with_r_tab(block, name, html)
             html = _folded("Code", html) + beside if is_folded else html
-        return self._noted(block, html, is_shown=bool(location)), after
+        return self._noted(block, html), after
 
     def _with_file(self, block: Block, outputs: list[Output]) -> list[Output]:
         if not (name := block.options["file"]):
@@ -88,21 +93,25 @@ class Blocks:
         r = layout.block(f"{name}-r", "r", result.text, options, printed)
         return layout.in_both_languages(f"{name}-both", python, r)
 
-    def _noted(self, block: Block, html: str, *, is_shown: bool) -> str:
-        """Note the code for readers to run, unless it follows code that a tag keeps from them."""
-        context, result = self._context, self._context.results[block]
-        if "skip-execution" in block.tags:
+    def _noted(self, block: Block, html: str) -> str:
+        """Note the code that readers get, and tell the author of any that would mislead them."""
+        context, step, index = self._context, self._steps[block], self.count - 1
+        if step.public is None:
             return html
-        self._can_run_again &= result.shows_code
-        if not self._can_run_again:
-            return html
-        folder = from_project(context.folder / (block.options["workdir"] or ""), context.project)
-        index = len(self._page.code)
-        r = context.results[block.r_tab].text if block.r_tab else None
-        files = tuple(from_project(Path(path), context.project) for path in result.files)
-        expect, workdir = block.options["expect"], "" if folder == "." else folder
-        self._page.code.append(Code(index, block.code, r, is_shown, expect, workdir, files))
-        return f'<div class="block" data-block="{index}">{html}</div>' if is_shown else html
+        folder = from_project(context.folder / step.workdir, context.project)
+        shared = (step.is_shown, step.expect, "" if folder == "." else folder)
+        codes: dict[Entry, Code] = {
+            block: Code(index, "python", step.public, *shared, context.results[block].rehearsed)
+        }
+        if tab := block.r_tab:
+            rehearsed = context.results[tab].rehearsed
+            codes[tab] = Code(index, "r", rehearsed.browser_code, *shared, rehearsed, tab.is_run)
+        for entry, code in codes.items():
+            self._page.code.append(code)
+            if difference := code.rehearsed.difference:
+                advice = _FOR_CELLS if block.line is not None else _FOR_BLOCKS
+                self._page.warnings.append(Mistake(entry, _DIFFERS.format(difference, advice)))
+        return f'<div class="block" data-block="{index}">{html}</div>' if step.is_shown else html
 
     def _output(self, output: Output, block: Block, alt: str, name: str) -> str:
         options, content = block.options, output.content.strip("\n")

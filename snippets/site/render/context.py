@@ -38,6 +38,7 @@ class Rendered:
     code: list[Code] = field(default_factory=list)
     explorers: list[str] = field(default_factory=list)
     mistakes: list[Mistake] = field(default_factory=list)
+    warnings: list[Mistake] = field(default_factory=list)  # which do not fail the build
     plot_count: int = 0
 
     def number(self, kind: str, name: str) -> str:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from snippets.site.problems import Mistake
 from snippets.site.read.containers import WRITTEN_FIELDS
 from snippets.site.read.stash import MARK, Container, Field, Value
+from snippets.site.render.answers import window
 from snippets.site.render.containers import Fill, numbered, required
 from snippets.site.render.context import Context, Rendered
 
@@ -62,6 +63,7 @@ def _marked(box: Container, page: Rendered, context: Context, fill: Fill) -> str
         if is_numeric:
             number, shown, places = _key(answer, page, context)
             key = f' data-number="{number!r}" data-shown="{shown}" data-places="{places}"'
+            key += ' data-low="{:.15g}" data-high="{:.15g}"'.format(*window(number, places))
             controls += _number_box(places, shown) if verdict == "right" else ""
         else:
             choice = f'<input type="radio" name="{box.label}" value="{index}">'

@@ -36,7 +36,7 @@ class _Renderer:
         self._document, self._context, self._syntax = document, context, syntax
         self._page = Rendered(document.stash)
         self._typesetter = Typesetter()
-        self._blocks = Blocks(self._page, context, self._printed, self._typesetter)
+        self._blocks = Blocks(self._page, context, document.steps, self._printed, self._typesetter)
         self._done: dict[str, str] = {}
 
     def render(self) -> Rendered:
@@ -131,7 +131,7 @@ class _Renderer:
         if causes:
             hint = 'For plain text, add result="text".'
             raise Mistake(block, f"in what this block prints: {causes[0]}\n    {hint}")
-        printed.html = printed.html.replace('"__tabbed_', f'"printed{len(page.code)}__tabbed_')
+        printed.html = printed.html.replace('"__tabbed_', f'"printed{self._blocks.count}__tabbed_')
         taken = {heading["id"] for heading in page.headings}
         for heading in self._headings():
             old, heading["id"] = heading["id"], unique(heading["id"], taken)

@@ -1,10 +1,10 @@
-"""The last step for a page, once the whole site's labels and terms are known."""
+"""Filling in a page's references and contents, once the whole site's labels are known."""
 
 import re
 from collections.abc import Callable
 from html import escape
 from typing import Any
-from urllib.parse import unquote, urlsplit
+from urllib.parse import urlsplit
 
 from markdown.extensions.toc import nest_toc_tokens
 
@@ -50,7 +50,7 @@ def beside_notebook(html: str, address_of: Callable[[str], str | None]) -> str:
 
     def moved(found: re.Match[str]) -> str:
         parts = urlsplit(found[2])
-        address = None if parts.scheme or not parts.path else address_of(unquote(parts.path))
+        address = None if parts.scheme or not parts.path else address_of(parts.path)
         return found[1] + parts._replace(path=address).geturl() if address else found[0]
 
     return re.sub(

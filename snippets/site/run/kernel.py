@@ -9,7 +9,7 @@ from typing import Any
 
 from snippets.site.run.capture import Capture
 from snippets.site.run.session import Session, is_worth_showing
-from snippets.site.run.steps import Job, Result
+from snippets.site.run.steps import Job, Result, readable
 
 _CD_MODULE = "IPython.core.magics.osm"
 _OPTIONS = [
@@ -41,7 +41,8 @@ def serve(job: Job, build: Connection, scratch: Path) -> None:
         if not outcome.info.store_history:
             return  # a magic such as %%capture ran its body as a cell within the cell
         sys.stdout.write(capture.take())
-        session.conclude(Result(shows_last_value=is_worth_showing(outcome.result)))
+        last_value = repr(outcome.result) if is_worth_showing(outcome.result) else ""
+        session.conclude(Result(last_value=readable(last_value)))
         next(blocks, None)
 
     def note_traceback(exc_tuple: Any = None, *_: Any, **__: Any) -> None:

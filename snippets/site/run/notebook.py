@@ -12,7 +12,7 @@ from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
 
-from snippets.site.run.steps import Job, Output, Result, readable
+from snippets.site.run.steps import Job, Output, Result, readable, undated
 
 _SILENT = logging.Logger("nbclient", logging.CRITICAL)
 
@@ -62,18 +62,13 @@ def add_outputs(result: Result, outputs: list[Any]) -> None:
         elif output.output_type == "error":
             continue
         elif output.output_type == "execute_result" and list(output.data) == ["text/plain"]:
-            if not result.shows_last_value:
+            if not result.last_value:
                 continue
         elif form := next((media for media in output.data if media.startswith("image/")), None):
-            output.data[form] = _undated(output.data[form])
+            output.data[form] = undated(output.data[form])
             # A bare `fig` is drawn once as the value and once as an open figure.
             values = (earlier for earlier in kept if earlier.output_type == "execute_result")
             if any(value.data.get(form) == output.data[form] for value in values):
                 continue
         kept.append(output)
     result.outputs[:0] = [Output("jupyter", json.dumps(output)) for output in kept]
-
-
-def _undated(svg: str) -> str:
-    before, _, rest = svg.partition("<dc:date>")
-    return before + rest.partition("</dc:date>")[2] if "Matplotlib v" in rest else svg

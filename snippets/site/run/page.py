@@ -1,13 +1,11 @@
 """Running a Markdown page's steps, inside its worker."""
 
-import ast
 import builtins
 import io
 import json
 import os
 import sys
 from base64 import b64encode
-from contextlib import chdir, nullcontext
 from importlib.machinery import SourceFileLoader
 from multiprocessing.connection import Connection
 from types import ModuleType, SimpleNamespace
@@ -16,9 +14,10 @@ from typing import Any
 import matplotlib.pyplot as plt
 from matplotlib.figure import Figure
 
+from snippets.site.browser.console import run_block
 from snippets.site.run.capture import Capture
 from snippets.site.run.session import Session, is_worth_showing
-from snippets.site.run.steps import Job, Output, Result, Step, readable
+from snippets.site.run.steps import Job, Output, Result, readable
 
 _RICH = ("html", "markdown", "svg", "png", "jpeg", "latex", "json", "javascript", "mimebundle")
 
@@ -107,27 +106,20 @@ def serve(job: Job, build: Connection) -> None:
     session = Session(job, vars(module), build)
     plt.show = lambda *_, **__: screen.show()  # pyplot sets attributes on it, so no method will do
     _take_over_display(screen)
+
+    def show_last(value: Any) -> None:
+        if isinstance(value, Figure) or _is_rich(value) or is_worth_showing(value):
+            screen.display(value)
+
     for number, step in enumerate(session.blocks(), 1):
         screen.outputs = []
+        os.environ["COLUMNS"] = str(step.width or 80)
+        past_errors = job.rehearses == "browser" and not step.expect
         try:
-            _run_block(step, f"<block {number}>", session.namespace, screen)
+            run_block(step.code, f"<block {number}>", step.workdir, show_last, past_errors)
+            screen.show()
         except BaseException as error:
             session.note(error)
             screen.collect_text()
             plt.close("all")
         session.conclude(Result(outputs=screen.outputs))
-
-
-def _run_block(step: Step, name: str, namespace: dict[str, Any], screen: _Screen) -> None:
-    os.environ["COLUMNS"] = str(step.width or 80)
-    tree = ast.parse(step.code, name)
-    last = tree.body[-1] if tree.body and not step.code.rstrip().endswith(";") else None
-    if isinstance(last, ast.Expr):
-        tree.body.pop()
-    with chdir(step.workdir) if step.workdir else nullcontext():
-        exec(compile(tree, name, "exec", optimize=0), namespace)
-        if isinstance(last, ast.Expr):
-            value = eval(compile(ast.Expression(last.value), name, "eval"), namespace)
-            if isinstance(value, Figure) or _is_rich(value) or is_worth_showing(value):
-                screen.display(value)
-    screen.show()

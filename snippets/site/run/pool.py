@@ -2,7 +2,6 @@
 
 import multiprocessing
 import os
-import shutil
 import signal
 import sys
 import tempfile
@@ -16,6 +15,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
+from snippets.site.run.rehearsal import IsPublic, rehearse
 from snippets.site.run.stamps import Stamps, changed
 from snippets.site.run.steps import Job, Run, overran, r_tabs
 
@@ -56,19 +56,20 @@ class Pool:
         self._latest: dict[Job, Future[Run]] = {}
         self._running: dict[int, tuple[float, Stamps]] = {}  # by process: its start and inputs
         self._is_closed = False
-        self.expects_edits = False
 
-    def submit(self, job: Job, time_limit: float) -> Future[Run]:
+    def submit(self, job: Job, time_limit: float, is_public: IsPublic | None) -> Future[Run]:
         future = self._latest.get(job)
         if not (future and (not future.done() or is_current(future.result()))):
             threads = self._notebook_threads if job.in_kernel else self._page_threads
             self._latest = {old: run for old, run in self._latest.items() if old.page != job.page}
-            self._latest[job] = future = threads.submit(self._run, job, time_limit)
+            self._latest[job] = future = threads.submit(self._run, job, time_limit, is_public)
         return future
 
-    def forget(self) -> None:
-        """Reuse no run from before now."""
-        self._latest.clear()
+    def forget(self, page: str | None = None) -> None:
+        """Reuse no run from before now, of this page or of any."""
+        self._latest = {
+            job: run for job, run in self._latest.items() if page not in (None, job.page)
+        }
 
     def close(self) -> None:
         self._is_closed = True
@@ -87,25 +88,25 @@ class Pool:
             _kill_with_children(process)
         return bool(slow)
 
-    def _run(self, job: Job, time_limit: float) -> Run:
-        run = self._run_once(job, time_limit)
-        # A file that changes again is the page's own work.
-        return self._run_once(job, time_limit) if run.is_in_doubt and self.expects_edits else run
+    def _run(self, job: Job, time_limit: float, is_public: IsPublic | None) -> Run:
+        start = time.time()
+        run = self._run_python(job, time_limit)
+        # Without its hidden lines a loop may never end, and that should not take the whole limit.
+        patience = min(time_limit, 10 + 10 * (time.time() - start))
+        if not run.stopped and r_tabs(job, run):
+            from snippets.site.run.r import run_tabs
 
-    def _run_once(self, job: Job, time_limit: float) -> Run:
-        run = (
-            self._run_notebook(job, time_limit)
-            if job.in_kernel
-            else self._run_page(job, time_limit)
-        )
+            run_tabs(job, run, time_limit, lambda pid: self._supervised(pid, run.inputs), is_public)
+        run.start, run.end = start, time.time()
+        if not run.stopped:
+            rehearse(job, run, lambda stage: self._run_python(stage, patience), is_public)
         outputs = (output for result in run.results.values() for output in result.outputs)
         if not run.stopped and (job.in_kernel or any(o.kind == "jupyter" for o in outputs)):
             import_module("snippets.site.run.conversion").convert(job, run)
-        if not run.stopped and r_tabs(job, run) and (rscript := shutil.which("Rscript")):
-            from snippets.site.run.r import run_tabs
-
-            run_tabs(rscript, job, run, time_limit, lambda pid: self._supervised(pid, run.inputs))
         return run
+
+    def _run_python(self, job: Job, time_limit: float) -> Run:
+        return (self._run_notebook if job.in_kernel else self._run_page)(job, time_limit)
 
     def _run_page(self, job: Job, time_limit: float) -> Run:
         with self._worker("page", job) as (_, messages, run):

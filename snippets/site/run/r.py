@@ -4,38 +4,86 @@ import json
 import math
 import os
 import re
+import shutil
 import subprocess
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
-from snippets.site.run.files import existing_files, file_names, note_changes
+from snippets.site.run.rehearsal import IsPublic, project_files
 from snippets.site.run.stamps import stamp
-from snippets.site.run.steps import Job, Output, Result, Run, overran, r_tabs, readable
+from snippets.site.run.steps import (
+    Job,
+    Output,
+    Rehearsed,
+    Result,
+    Run,
+    overran,
+    r_tabs,
+    readable,
+    without_hidden_lines,
+)
 
 _DRIVER = Path(__file__).with_name("tabs.R")
+_BASE_R = {
+    *("base", "compiler", "datasets", "graphics", "grDevices", "grid", "methods", "splines"),
+    *("stats", "stats4", "tools", "utils"),
+}
+_TOKEN = re.compile(
+    r"""#.*|\b(?:library|require)\(["']?(?P<attached>[\w.]+)|(?<![\w.])(?P<named>[\w.]+)::"""
+    r"""|(?P<quote>["'])(?P<text>(?:\\.|[^\\])*?)(?P=quote)"""
+)
+Supervised = Callable[[int], AbstractContextManager[None]]
 
 
 def run_tabs(
+    job: Job, run: Run, time_limit: float, supervised: Supervised, is_public: IsPublic | None
+) -> None:
+    """Run the tabs, if R is installed, and note what the browser would lack for each."""
+    tabs = r_tabs(job, run)
+    to_run = {index: result for index, result in tabs.items() if not job.steps[index].tags}
+    rscript = shutil.which("Rscript")
+    if rscript and to_run:
+        _run(rscript, job, run, to_run, time_limit, supervised)
+    earlier = Rehearsed()
+    for index, result in tabs.items():
+        step, rehearsed = job.steps[index], result.rehearsed
+        tokens = list(_TOKEN.finditer(result.text))
+        if not (rscript and index in to_run):  # R has not said which files it reads
+            named = (
+                os.path.normpath(job.folder / step.workdir / (t["text"] or "")) for t in tokens
+            )
+            result.files = [path for path in named if os.path.isfile(path)]  # noqa: PTH113
+        rehearsed.files = project_files(job, result.files)
+        rehearsed.browser_files = set(filter(is_public or bool, rehearsed.files))
+        packages = {token["attached"] or token["named"] or "base" for token in tokens} - _BASE_R
+        lacks = [f"the package {name}" for name in sorted(packages)]
+        lacks += [
+            f"the file {Path(p).name}" for p in sorted(rehearsed.files - rehearsed.browser_files)
+        ]
+        rehearsed.lack = next(filter(None, [earlier.lack, *lacks, result.lack]), "")
+        rehearsed.browser_code = without_hidden_lines(result.text)
+        if earlier.difference or rehearsed.browser_code != result.text:
+            rehearsed.difference, rehearsed.download_differs = "it lacks R's hidden lines", True
+        earlier = rehearsed if index in to_run else earlier
+
+
+def _run(
     rscript: str,
     job: Job,
     run: Run,
+    tabs: dict[int, Result],
     time_limit: float,
-    supervised: Callable[[int], AbstractContextManager[None]],
+    supervised: Supervised,
 ) -> None:
-    tabs = r_tabs(job, run)
     with tempfile.TemporaryDirectory() as scratch:
-        plan, named = [], set()
+        plan = []
         for index, result in tabs.items():
             step = job.steps[index]
-            folder = Path(job.project, step.workdir)
-            for path in _named_paths(result.text, folder):
-                named.add(path)
-                run.inputs.setdefault(path, stamp(path))
             Path(scratch, f"{index}.R").write_text(result.text, "utf-8")
-            plan += [str(index), str(folder), str(bool(step.expect)).upper()]
+            plan += [str(index), str(job.folder / step.workdir), str(bool(step.expect)).upper()]
         plan_file = Path(scratch, "plan")
         plan_file.write_text("\n".join(plan) + "\n", "utf-8")
         with (
@@ -51,24 +99,25 @@ def run_tabs(
             supervised(process.pid),
         ):
             cause = _wait(process, Path(scratch), time_limit)
-        note_changes(run, named)
         for index, result in tabs.items():
-            if not (report := Path(scratch, f"{index}.json")).exists():
+            if not (file := Path(scratch, f"{index}.json")).exists():
                 return run.fail(index, f"in R, {cause}")
-            printed = report.with_suffix(".txt").read_text("utf-8", errors="replace")
-            _judge(result, json.loads(report.read_text("utf-8")), printed)
+            report = json.loads(file.read_text("utf-8"))
+            _note_files(run, result, report)
+            _judge(result, report, file.with_suffix(".txt").read_text("utf-8", errors="replace"))
             result.error_offset = result.typed_lines[result.error_offset]
             run.record(index, result)
             if run.stopped:
                 break
 
 
-def _named_paths(code: str, folder: Path) -> Iterator[str]:
-    """R cannot be traced, so any plain string may be a file or a folder, even one yet to come."""
-    yield from existing_files(folder / name for name in file_names(code))
-    for _, name in re.findall(r"""(["'])([\w./ -]{1,200})\1""", code):
-        if name.strip("./ "):
-            yield os.path.normpath(folder / name)
+def _note_files(run: Run, result: Result, report: dict[str, Any]) -> None:
+    run.written.update(map(os.path.normpath, report["written"]))
+    read = {path: stamp(path) for path in set(map(os.path.normpath, report["read"])) - run.written}
+    run.inputs = read | run.inputs
+    result.files = sorted(path for path in read if read[path] is not None)
+    if report["programs"]:
+        run.starts_programs, result.lack = True, "another program"
 
 
 def _wait(process: "subprocess.Popen[bytes]", scratch: Path, time_limit: float) -> str:

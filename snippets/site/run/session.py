@@ -18,10 +18,11 @@ from typing import Any
 
 import numpy as np
 
-from snippets.site.run.files import FileRecord, file_names
-from snippets.site.run.isolation import isolate
+from snippets.site.run.files import FileRecord
+from snippets.site.run.fingerprints import fingerprints, is_inert
+from snippets.site.run.isolation import Lack, isolate
 from snippets.site.run.steps import Job, Output, Result, Run, Step, readable, without_marks
-from snippets.site.run.tracing import is_authored
+from snippets.site.run.tracing import STARTS_PROGRAM, is_authored
 
 # These speak of future versions of a library, not of the numbers.
 _HARMLESS = (
@@ -46,10 +47,11 @@ class Session:
     def __init__(self, job: Job, namespace: dict[str, Any], build: Connection) -> None:
         self.job, self.namespace, self.run = job, namespace, Run()
         self._build, self._sending = build, threading.RLock()
-        self._files = FileRecord(self.run, job.docs, self._send)
+        self._files = FileRecord(job, self.run, self._send)
         isolate(job)
+        sys.addaudithook(self._note_program)
         self._files.after_step()
-        self._index = 0
+        self._index, self._is_inert = 0, False
         self._incidents: list[_Incident] = []
         # Warnings are recorded, not raised, so that no `except` can swallow one.
         warnings.simplefilter("always")
@@ -67,6 +69,10 @@ class Session:
         with self._sending:
             self._build.send(message)
 
+    def _note_program(self, event: str, _: object) -> None:
+        if event.startswith(STARTS_PROGRAM):
+            self.run.starts_programs = True
+
     def blocks(self) -> Iterator[Step]:
         """Evaluates the steps in order, but yields each block, to be run and then concluded."""
         for number, step in enumerate(self.job.steps):
@@ -77,9 +83,11 @@ class Session:
             if not all(results[index].holds == wanted for index, wanted in step.guards):
                 continue
             self._send(self._index)
-            self._files.note_named(file_names(step.code))
+            self._is_inert = step.kind in ("r", "literals") or (
+                step.public != step.code and is_inert(step.code, self.namespace)
+            )
             if "skip-execution" in step.tags:
-                self.run.record(self._index, Result())
+                self.run.record(self._index, Result(is_inert=True))
             elif step.kind == "block":
                 yield step
             else:
@@ -135,13 +143,16 @@ class Session:
     def conclude(self, result: Result) -> None:
         step = self.job.steps[self._index]
         self._judge(step, result)
-        if step.kind == "block":
-            self._files.note_named(list(self.namespace.values()))
-        elif result.error:
+        result.is_inert = self._is_inert
+        if step.public is not None:
+            result.fingerprints = fingerprints(step.public, self.namespace)
+            self._incidents.clear()
+        elif result.error and step.kind != "block":
             field = f"\\val{{{step.code}}}" if step.kind.endswith("value") else step.code
             result.error, result.error_offset = f"in {field}: {result.error}", 0
         result.files = self._files.after_step()
         self.run.record(self._index, result)
+        self.run.stopped &= not self.job.rehearses  # a reader goes on to the next block
 
     def _judge(self, step: Step, result: Result) -> None:
         """Fail the result on anything unexpected, or on the absence of what was expected."""
@@ -149,6 +160,7 @@ class Session:
         for incident in incidents:
             if step.expect not in (kind.__name__ for kind in type(incident.error).__mro__):
                 result.error, result.error_offset = self._explain(step, incident)
+                result.lack = _lack(incident.error)
                 return
         shown = dict.fromkeys(_headline(incident.error) for incident in incidents)
         result.outputs += [Output("expected", headline) for headline in shown]
@@ -176,6 +188,18 @@ class Session:
             file, line = modules[-1]
             cause += f"\n    raised in {file.removeprefix(self.job.project + os.sep)}:{line}"
         return cause, offset
+
+
+def _lack(error: BaseException) -> str:
+    """What an error shows to be missing, if anything."""
+    match error:
+        case ModuleNotFoundError(name=str(name)):
+            return "the site's builder" if name.startswith("snippets.") else name.partition(".")[0]
+        case FileNotFoundError(filename=str(name)):
+            return f"the file {Path(name).name}"
+        case NameError(name="get_ipython"):
+            return "Jupyter"
+    return str(error) if isinstance(error, Lack) else ""
 
 
 def _is_module(file: str) -> bool:

@@ -1,7 +1,7 @@
 """Telling whether a file or folder has changed since it was read."""
 
 import os
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from os import stat  # bound before it is traced
 from stat import S_ISDIR
 
@@ -28,14 +28,16 @@ def stamp(path: str) -> Hashable:
     return f"{status.st_mtime_ns} {status.st_ctime_ns} {status.st_size} {status.st_ino}"
 
 
-def stamp_trees(roots: Iterable[str]) -> Stamps:
-    """The stamps of these paths and of everything below them."""
+def stamp_trees(
+    roots: Iterable[str], is_wanted: Callable[[str, Hashable], bool] = lambda *_: True
+) -> Stamps:
+    """The stamps of these paths and of everything below them that is wanted."""
     stamps: Stamps = {}
     paths = list(roots)
     for path in paths:
-        stamps[path] = found = stamp(path)
-        if isinstance(found, tuple):
-            paths += [f"{path}{os.sep}{name}" for name in found]
+        if is_wanted(path, found := stamp(path)):
+            stamps[path] = found
+            paths += [f"{path}{os.sep}{name}" for name in found] if isinstance(found, tuple) else []
     return stamps
 
 

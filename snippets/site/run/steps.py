@@ -2,12 +2,15 @@
 
 import re
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Literal
 
 from snippets.site.run.stamps import Stamps
 
 Kind = Literal["block", "value", "r value", "r", "condition", "data", "literals"]
 OutputKind = Literal["printed", "repr", "expected", "markdown", "html", "svg", "link", "jupyter"]
+# What a download says above a block that failed its rehearsal.
+DIFFERS = "Away from the site, the code below does not give the page's result."
 
 
 @dataclass(frozen=True)
@@ -23,15 +26,31 @@ class Step:
     tags: tuple[str, ...] = ()
     # The step runs only if each of these earlier conditions came out as given.
     guards: tuple[tuple[int, bool], ...] = ()
+    # A block's code as readers get it. None if it is hidden, and so must never leave the build.
+    public: str | None = None
+    is_shown: bool = False
 
 
 @dataclass(frozen=True)
 class Job:
+    """A rehearsal runs in a scratch `project`, but with the library and counts of the `course`."""
+
     page: str
     project: str
     docs: str
     steps: tuple[Step, ...]
-    in_kernel: bool
+    course: str
+    is_notebook: bool
+    rehearses: Literal["", "download", "browser"] = ""
+
+    @property
+    def in_kernel(self) -> bool:
+        return self.is_notebook and self.rehearses != "browser"
+
+    @property
+    def folder(self) -> Path:
+        """Where the code starts. As in Jupyter, that is a notebook's own folder."""
+        return Path(self.docs, self.page).parent if self.is_notebook else Path(self.project)
 
 
 @dataclass(frozen=True)
@@ -43,13 +62,34 @@ class Output:
 
 
 @dataclass
+class Rehearsed:
+    """How a block or an R tab fares away from the build."""
+
+    browser_code: str = ""
+    lack: str = ""  # what it needs and the browser does not have
+    difference: str = ""  # how its result differs for any other reason
+    download_differs: bool = False
+    # From the project's folder: those that the download reads, and those that the browser gets.
+    files: set[str] = field(default_factory=set)
+    browser_files: set[str] = field(default_factory=set)
+
+    @property
+    def can_run(self) -> bool:
+        return not (self.lack or self.difference)
+
+
+@dataclass
 class Result:
     text: str = ""
     number: float | None = None
     holds: bool = False
     outputs: list[Output] = field(default_factory=list)
     files: list[str] = field(default_factory=list)  # the authored files that the step read
-    shows_last_value: bool = False
+    last_value: str = ""  # of a cell, if it is worth showing
+    is_inert: bool = False  # whether the step surely changed nothing
+    fingerprints: dict[str, int] = field(default_factory=dict)  # of the variables that it names
+    lack: str = ""  # what it failed to find, in a rehearsal
+    rehearsed: Rehearsed = field(default_factory=Rehearsed)
     # For a cell: whether its tags leave its code to be seen, and its outputs for the download.
     shows_code: bool = True
     cell_outputs: list[Any] = field(default_factory=list)
@@ -68,13 +108,11 @@ class Run:
     results: dict[int, Result] = field(default_factory=dict)
     inputs: Stamps = field(default_factory=dict)
     written: set[str] = field(default_factory=set)
-    # While the code ran: by the code, its child or a C library, another page, or the author.
-    changed: set[str] = field(default_factory=set)
+    # Nothing says which files another program reads or writes.
+    starts_programs: bool = False
+    start: float = 0
+    end: float = 0
     stopped: bool = False
-
-    @property
-    def is_in_doubt(self) -> bool:
-        return not self.changed <= self.written
 
     def record(self, index: int, result: Result) -> None:
         self.results[index] = result
@@ -85,11 +123,13 @@ class Run:
 
 
 def r_tabs(job: Job, run: Run) -> dict[int, Result]:
-    """The R tabs that the page reached, less those that are only to be shown."""
-    steps = ((index, job.steps[index]) for index in run.results)
-    return {
-        index: run.results[index] for index, step in steps if step.kind == "r" and not step.tags
-    }
+    """The R tabs that the page reached."""
+    return {index: result for index, result in run.results.items() if job.steps[index].kind == "r"}
+
+
+def without_hidden_lines(code: str) -> str:
+    """Less the lines that markdown-exec leaves out of the page."""
+    return "\n".join(line for line in code.split("\n") if "markdown-exec: hide" not in line)
 
 
 def overran(seconds: float) -> str:
@@ -109,3 +149,8 @@ def readable(text: str) -> str:
 def without_marks(text: str) -> str:
     """Data may hold anything, even the noncharacters of the stash."""
     return re.sub("[\ufdd0-\ufdef]", "\ufffd", text)
+
+
+def undated(text: str) -> str:
+    """matplotlib writes the time into each picture."""
+    return re.sub("<dc:date>.*?</dc:date>", "", text) if "Matplotlib v" in text else text

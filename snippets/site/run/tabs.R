@@ -28,7 +28,31 @@ local(envir = new.env(parent = baseenv()), {
     members(vapply(flat, function(x) listed(as_json(x)), ""))
   }
 
+  # R has no audit hook, but all its reading and writing goes through these few functions.
+  used <- list()
+  note <- function(use, paths) {
+    paths <- path.expand(as.character(paths))
+    paths <- paths[!is.na(paths) & nzchar(paths) & !paths %in% c("stdin", "clipboard")]
+    paths <- ifelse(grepl("^([A-Za-z]:)?[/\\\\]", paths), paths, file.path(getwd(), paths))
+    for (own in c(R.home(), R.home("share"), .libPaths(), tempdir(), scratch)) {
+      paths <- paths[!startsWith(as.character(paths), own)]
+    }
+    used[[use]] <<- union(used[[use]], paths)
+  }
+  watch <- function(names, noting) for (name in names) {
+    watched <- get(name, baseenv())
+    body(watched) <- call("{", as.call(c(note, as.list(noting)[-1])), body(watched))
+    unlockBinding(name, baseenv())
+    assign(name, watched, baseenv())
+  }
+  watch(c("file", "gzfile", "bzfile", "xzfile", "unz"),
+        quote(note(if (grepl("^[wa]", open)) "written" else "read", description)))
+  watch(c("file.exists", "file.info"), quote(note("read", c(...))))
+  watch(c("list.files", "dir", "list.dirs"), quote(note("read", path)))
+  watch(c("system", "system2", "pipe"), quote(note("programs", "some")))
+
   for (tab in seq_len(ncol(plan))) {
+    used <- list(read = character(), written = character(), programs = character())
     path <- function(suffix) file.path(scratch, paste0(plan[1, tab], suffix))
     may_fail <- as.logical(plan[3, tab])
     setwd(plan[2, tab])
@@ -62,6 +86,7 @@ local(envir = new.env(parent = baseenv()), {
     }
     writeLines(members(c(error = unname(as_json(error)), line = line,
                          expected = listed(as_json(expected)),
+                         vapply(used, function(paths) listed(as_json(as.character(paths))), ""),
                          variables = variables(all.vars(code)))), path(".json"), useBytes = TRUE)
     if (nzchar(error)) break
   }

@@ -13,12 +13,23 @@ from typing import Any, Literal
 from snippets.site.run.stamps import Stamps, stamp
 
 PACKAGE = Path(__file__).parents[2]
+# The parts of the package that readers do not get.
+NOT_IN_LIBRARY = {"site", "cli", "starter", "scaffold", "__pycache__"}
 _NOT_AUTHORED = (
     *(sysconfig.get_path(name) + os.sep for name in ("stdlib", "platstdlib", "purelib", "platlib")),
     *("/dev/", "/proc/", "/sys/"),
 )
 # What code does to a file that it only "names" is unseen, as with a database.
 Use = Literal["reads", "writes", "names"]
+# Python's audit events for starting another program.
+STARTS_PROGRAM = (
+    "subprocess.Popen",
+    "os.system",
+    "os.fork",
+    "os.posix_spawn",
+    "os.spawn",
+    "os.exec",
+)
 
 
 def is_authored(path: str) -> bool:

@@ -35,23 +35,8 @@
       .replace(/(?<=[\d%])[\p{L}\s×.]+$/u, (rest) => (rest.match(/\p{L}+/gu) ?? []).every((word) => harmless.has(word)) ? "" : rest);
   };
 
-  /**
-   * How far a value is from an answer, in units of the answer's last decimal place.
-   * @type {(value: number, answer: HTMLElement, target?: number) => number}
-   */
-  const distance = (value, { dataset }, target = Number(dataset.number)) =>
-    Math.abs(value - target) * 10 ** Number(dataset.places);
-
-  /**
-   * An answer that was rounded takes half of its last place. One that is exact leaves nothing to
-   * round, and takes only a calculator's noise. The build's check, reasons.py, has the same rule.
-   * @type {(value: number, answer: HTMLElement) => boolean}
-   */
-  const counts = (value, answer) => {
-    const [rounded] = readings(answer.dataset.shown ?? "");
-    if (distance(rounded, answer) < 1e-6) return distance(value, answer) <= 0.05;
-    return distance(value, answer) <= 0.5 + 1e-9 || distance(value, answer, rounded) < 0.5 - 1e-9;
-  };
+  /** @type {(value: number, answer: HTMLElement) => boolean} */
+  const counts = (value, { dataset }) => Number(dataset.low) <= value && value <= Number(dataset.high);
 
   /**
    * The prepared answer that the reader gave, or else a sentence.
@@ -68,8 +53,9 @@
     if (!values.length) return ["none", "Enter a number, such as .25, 25% or 1/4."];
     const match = [key, ...answers].find((answer) => values.some((value) => counts(value, answer)));
     if (match) return match;
-    const size = Math.abs(Number(key.dataset.number));
-    const isClose = values.some((v) => distance(v, key) <= 6 && Math.abs(Math.abs(v) - size) < size / 20);
+    const right = Number(key.dataset.number);
+    const reach = Math.min(6 * 10 ** -Number(key.dataset.places), Math.abs(right) / 20);
+    const isClose = values.some((value) => Math.abs(value - right) <= reach);
     return isClose
       ? ["wrong", "You are close. Check your rounding, and give the places asked for."]
       : ["wrong", "Try again, or open the worked solution."];

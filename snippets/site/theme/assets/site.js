@@ -109,5 +109,18 @@ function watchOverflow(within) {
     openSearch();
   }
 
+  // A site built without its address leaves a notebook's links to be completed here.
+  all(".notebook a")[0]?.addEventListener("click", async (/** @type {any} */ event) => {
+    if (location.protocol === "file:" || document.querySelector("link[rel=canonical]")) return;
+    event.preventDefault();
+    const { href, pathname } = event.target;
+    const notebook = await (await fetch(href)).json();
+    for (const cell of notebook.cells.filter((/** @type {any} */ cell) => cell.cell_type === "markdown")) {
+      cell.source = cell.source.replace(/(?<=\]\(|\]: |=")\.\/[^\s)"]+/g, (/** @type {string} */ link) => new URL(link, location.href).href);
+    }
+    const file = URL.createObjectURL(new Blob([JSON.stringify(notebook, null, 1)]));
+    Object.assign(document.createElement("a"), { href: file, download: decodeURIComponent(pathname.split("/").pop()) }).click();
+  });
+
   document.fonts.ready.then(() => watchOverflow(document));
 }

@@ -95,7 +95,7 @@ class Block {
   async #runAfterEarlier(listeners) {
     const { language, index } = this.place;
     const at = (/** @type {number} */ index) => [...blocks.values()].find(({ place }) => place.language === language && place.index === index);
-    const steps = plan[language].filter((step) => step.index <= index);
+    const steps = plan[language].filter((step) => step.index === index || (step.index < index && step.isReplayed));
     const earlier = steps.map((step) => ({ ...step, code: at(step.index)?.editor.code ?? step.code }));
     const step = earlier.pop();
     const edits = earlier.filter((other) => at(other.index)?.editor.isEdited).length;

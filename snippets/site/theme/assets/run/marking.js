@@ -4,6 +4,13 @@ import { element } from "./editor.js";
 
 /** @typedef {{numbers?: string[], error?: string}} Outcome What one call gave. */
 
+/** @typedef {[low: string, high: string][]} Bounds What counts as each number of one call. */
+
+/** @type {(outcome: Outcome, bounds: Bounds) => boolean} */
+const isWithin = ({ numbers }, bounds) =>
+  numbers?.length === bounds.length &&
+  bounds.every(([low, high], place) => (low === "NaN" ? numbers[place] === low : +low <= +numbers[place] && +numbers[place] <= +high));
+
 /** @param {string[]} numbers */
 function written(numbers) {
   const some = numbers.slice(0, 6).map((number) => String(Number(Number(number).toPrecision(7))));
@@ -21,10 +28,8 @@ export class Exercise {
     this.calls = key[language].calls;
     /** @type {Outcome[]} */
     this.right = key.right;
-    /** @type {Outcome[][]} */
-    this.wrong = key.wrong;
-    /** @type {{relative: number, absolute: number, zero: number}} */
-    this.tolerance = key.tolerance;
+    /** For the solution, and then for each mistake. @type {Bounds[][]} */
+    this.bounds = key.bounds;
   }
 
   clear() {
@@ -37,8 +42,8 @@ export class Exercise {
    */
   mark({ error, results = [] }) {
     if (error) return this.#say(false, ["Your code stops with the error above."], error);
-    const firstMiss = (/** @type {Outcome[]} */ key) => key.findIndex((outcome, call) => !this.#agree(results[call], outcome));
-    const miss = firstMiss(this.right);
+    const firstMiss = (/** @type {Bounds[]} */ key) => key.findIndex((bounds, call) => !isWithin(results[call], bounds));
+    const [miss, ...missesOfMistakes] = this.bounds.map(firstMiss);
     if (miss < 0) {
       work.set(this.form.id, { done: true });
       return this.#say(true, [`Your code passes all ${this.calls.length} checks.`]);
@@ -48,18 +53,8 @@ export class Exercise {
     if (failure) return this.#say(false, [call, " stops with the error above."], failure);
     const wanted = written(this.right[miss].numbers ?? []);
     if (!numbers) return this.#say(false, [call, ` should give ${wanted}, but gives no number. Does your function return its result?`]);
-    const mistake = this.form.querySelectorAll("[data-verdict=wrong]")[this.wrong.findIndex((key) => firstMiss(key) < 0)];
+    const mistake = this.form.querySelectorAll("[data-verdict=wrong]")[missesOfMistakes.indexOf(-1)];
     return this.#say(false, [call, ` gives ${written(numbers)}, and should give ${wanted}. `, ...(mistake?.cloneNode(true).childNodes ?? [])]);
-  }
-
-  /** The same test as in the build's live/proof.py. @type {(ours: Outcome, theirs: Outcome) => boolean} */
-  #agree({ numbers: ours }, { numbers: theirs }) {
-    if (!ours || ours.length !== theirs?.length) return false;
-    const { relative, absolute, zero } = this.tolerance;
-    return ours.map(Number).every((one, place) => {
-      const other = Number(theirs[place]);
-      return Number.isFinite(other) ? Math.abs(one - other) <= (other ? absolute + relative * Math.abs(other) : zero) : Object.is(one, other);
-    });
   }
 
   /** @type {(isRight: boolean, reason: (string | Node)[], error?: string) => string} */

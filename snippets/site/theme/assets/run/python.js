@@ -49,8 +49,8 @@ export const makeFolder = (path) => pyodide.FS.mkdirTree(path);
 export const writeFile = (path, bytes) => pyodide.FS.writeFile(path, bytes);
 /** @type {(folder: string, project: string) => void} */
 export const reset = (folder, project) => console.reset(folder, project);
-/** @type {(code: string, workdir: string, label: string) => string} */
-export const execute = (code, workdir, label) => console.execute(code, workdir, label);
+/** @type {(code: string, workdir: string, label: string, pastErrors: boolean) => string} */
+export const execute = (code, workdir, label, pastErrors) => console.execute(code, workdir, label, pastErrors);
 /** @type {(code: string, calls: string[]) => string} */
 export const attempt = (code, calls) => console.attempt(code, calls);
 

@@ -5,7 +5,7 @@ import * as python from "./python.js";
 import * as r from "./r.js";
 
 /**
- * @typedef {{index: number, code: string, workdir: string, mayFail: boolean}} Step
+ * @typedef {{index: number, code: string, workdir: string, mayFail: boolean, pastErrors: boolean, isReplayed: boolean}} Step
  * @typedef {{earlier: Step[], step: Step, files: Record<string, string>, folders: string[], home: string}} Run
  */
 
@@ -33,7 +33,7 @@ async function replay({ earlier, files, folders, home }) {
     replayed = [];
   }
   for (const step of earlier.slice(replayed.length)) {
-    const error = await language.execute(step.code, step.workdir && `${COURSE}/${step.workdir}`, "earlier block");
+    const error = await language.execute(step.code, step.workdir && `${COURSE}/${step.workdir}`, "earlier block", step.pastErrors);
     if (error && !step.mayFail) {
       replayed = undefined;
       return { error, index: step.index };
@@ -54,7 +54,7 @@ const methods = {
     const { code, workdir, index } = run.step;
     replayed = undefined;
     await language.listen(true);
-    return { error: await language.execute(code, workdir && `${COURSE}/${workdir}`, "this block"), index };
+    return { error: await language.execute(code, workdir && `${COURSE}/${workdir}`, "this block", false), index };
   },
 
   /** @param {{code: string, calls: string[]}} exercise */
