@@ -8,7 +8,12 @@ UV = $(BIN)/uv pip install --python $(BIN)/python $(addprefix --default-index ,$
 PINNED := --quiet --constraint constraints.txt --editable
 install = @echo "Installing into .venv"; $(UV) $(PINNED) $(1) || $(PIP) install $(PINNED) $(1)
 
-.PHONY: site serve pdf runtimes runtimes-if-possible test lint bench anchors
+PYTEST := $(BIN)/python -m pytest --numprocesses auto --dist loadfile
+
+# Material would open every build with a notice of its end of life. The manual has the way on.
+export NO_MKDOCS_2_WARNING := 1
+
+.PHONY: site serve pdf runtimes runtimes-if-possible check test test-all lint bench anchors
 
 site: runtimes-if-possible
 	$(BIN)/mkdocs build
@@ -25,8 +30,14 @@ runtimes: .venv/installed
 runtimes-if-possible: .venv/installed
 	@$(BIN)/snippets runtimes >/dev/null || echo "Going on without Run."
 
+check: lint
+	QUICK=1 $(PYTEST) -rfE
+
 test: .venv/installed-dev runtimes-if-possible
-	$(BIN)/python -m pytest
+	$(PYTEST) -m "not extra"
+
+test-all: .venv/installed-dev runtimes-if-possible
+	$(PYTEST)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -36,6 +47,7 @@ lint: .venv/installed-dev
 TREEBANK ?= ../shared/data/ud-english-ewt/en_ewt-ud-train.conllu
 
 bench: .venv/installed-dev runtimes
+	$(BIN)/python -m benchmarks.peers
 	$(BIN)/python -m benchmarks.builds
 	$(BIN)/python -m benchmarks.reading
 	$(BIN)/python -m benchmarks.running

@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import lxml.html
+import pytest
 
 from snippets.site.text import plain_text
 
@@ -16,7 +17,14 @@ MKDOCS = str(Path(sys.executable).with_name("mkdocs"))
 SITE_URL = "https://example.org/course/"
 
 
+def unless_quick():
+    if os.environ.get("QUICK"):
+        pytest.skip("`make check` leaves out browsers and whole builds")
+
+
 def environment(**variables):
+    """For a build, or for a command that may start one."""
+    unless_quick()
     ours = ("SITE_URL", "SNIPPETS_", "SOURCE_DATE_EPOCH")
     inherited = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
     return inherited | {"NO_MKDOCS_2_WARNING": "1"} | {k: str(v) for k, v in variables.items()}

@@ -1,9 +1,10 @@
 import os
 
 import pytest
+from filelock import FileLock
 
 from snippets.site.publish.chromium import BrowserError, working_browser
-from tests.building import SITE_URL, Project
+from tests.building import SITE_URL, Project, unless_quick
 
 
 @pytest.hookimpl(wrapper=True)
@@ -16,12 +17,19 @@ def pytest_runtest_makereport():
 
 @pytest.fixture(scope="session")
 def lesson(tmp_path_factory):
-    """The real site, built once, for a sub-path."""
-    return Project.lesson(tmp_path_factory.mktemp("lesson")).build(SITE_URL=SITE_URL)
+    """The real site, built for a sub-path, once for all the processes that run tests."""
+    unless_quick()
+    own = tmp_path_factory.getbasetemp()
+    project = Project((own.parent if os.environ.get("PYTEST_XDIST_WORKER") else own) / "lesson")
+    with FileLock(f"{project.folder}.lock"):
+        if not project.folder.exists():
+            Project.lesson(project.folder)
+        return project if project.site.exists() else project.build(SITE_URL=SITE_URL)
 
 
 @pytest.fixture(scope="session")
 def chromium():
+    unless_quick()
     try:
         return working_browser()
     except BrowserError as error:

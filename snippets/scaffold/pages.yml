@@ -36,6 +36,7 @@ jobs:
         env:
           SITE_URL: ${{ steps.pages.outputs.base_url }}
           SNIPPETS_PDF: "true"
+          NO_MKDOCS_2_WARNING: "1"
       - uses: actions/upload-pages-artifact@v5
         with:
           path: site

@@ -1,3 +1,4 @@
+import re
 import shutil
 import threading
 from contextlib import ExitStack
@@ -19,6 +20,11 @@ FLAGS = [
     *("--disable-background-networking", "--disable-component-update", "--no-proxy-server"),
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
+
+
+def elsewhere(origin):
+    """As a pattern, which unlike a function lets the site's own requests go by at full speed."""
+    return re.compile(f"^(?!{re.escape(origin)}|file:|blob:|data:)")
 
 
 class SubPath(SimpleHTTPRequestHandler):
@@ -71,7 +77,7 @@ def visit(browser, origin):
         size = {"width": width, "height": 800}
         context = contexts.enter_context(browser.new_context(viewport=size, **options))
         context.set_default_timeout(15_000)
-        context.route(lambda url: not url.startswith((origin, "file:", "blob:", "data:")), refuse)
+        context.route(elsewhere(origin), refuse)
         page = context.new_page()
 
         def note(message):

@@ -4,6 +4,7 @@ import pytest
 
 from tests.browser.engines import firefox, webkit
 
+pytestmark = pytest.mark.extra
 ENTER, HOME = "\ue007", "\ue011"
 
 

@@ -9,7 +9,7 @@ from tests.building import Project
 from tests.reference_values import REFERENCE
 from tests.treebanks import DEV, TRAIN, needs_ewt
 
-pytestmark = needs_ewt
+pytestmark = [needs_ewt, pytest.mark.extra]
 OLD = re.compile(rb"(?<![\d.,])(3,?327|12,?280|8,?953|178\.65|7,?173\.73|204,577)(?!\d)|ud-train")
 
 

@@ -21,6 +21,7 @@ def new_course(tmp_path_factory):
         shutil.copytree(Path(__file__).with_name("course"), project.folder, dirs_exist_ok=True)
         option = "  - snippets:\n      run_files: [data/shared.*, helper.py]\n"
         project.replace("mkdocs.yml", "  - snippets:\n", option)
+        project.replace("mkdocs.yml", "exclude_docs: |\n", "exclude_docs: |\n  withheld.txt\n")
         return project
 
     return make

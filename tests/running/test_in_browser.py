@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.conftest import FLAGS, SubPath
+from tests.browser.conftest import FLAGS, SubPath, elsewhere
 from tests.building import MKDOCS, PAGES, ROOT, environment
 
 LANGUAGES = ["python", "r"]
@@ -49,10 +49,10 @@ def reader(browser, project):
         root = f"http://127.0.0.1:{host.server_port}/course/"
         with browser.new_context(base_url=root) as context:
             context.set_default_timeout(120_000)
-            context.route(lambda url: not url.startswith((root, "blob:", "data:")), refuse)
+            context.route(elsewhere(root), refuse)
             page = context.new_page()
             page.on("pageerror", lambda error: faults.append(str(error)))
-            page.host = host
+            page.host, page.root = host, root
             page.goto("")
             yield page
         host.shutdown()
@@ -350,6 +350,20 @@ PRESS_ALL = """async (order) => {
 }"""
 
 
+# Shows another page in this tab, which keeps the languages that it has started.
+TURN_TO = """async (address) => {
+    const page = new DOMParser().parseFromString(await (await fetch(address)).text(), "text/html");
+    history.replaceState(null, "", address);
+    document.querySelector("article").replaceWith(page.querySelector("article"));
+    const runtimes = page.querySelector("meta[name=runtimes]").content;
+    document.querySelector("meta[name=runtimes]").content = runtimes;
+    const tag = page.querySelector("script[data-plan]")?.outerHTML;
+    if (!tag) return;
+    const script = document.createRange().createContextualFragment(tag).firstChild;
+    await new Promise((loaded) => document.body.append(Object.assign(script, {onload: loaded})));
+}"""
+
+
 def comparable(text):
     """R 4.3 dropped the residuals from a model's summary, and quotes follow the locale."""
     text = re.sub(r"Deviance Residuals: *\n.*\n.*\n", "", text)
@@ -359,12 +373,14 @@ def comparable(text):
 @pytest.fixture(scope="module")
 def student(browser, lesson):
     with reader(browser, lesson) as page:
+        page.mouse.move(1, 1)
+        page.wait_for_function("'component$' in window")
         yield page
 
 
 @pytest.mark.parametrize("address", PAGES)
 def test_every_block_that_offers_run_prints_what_the_build_did(student, address):
-    student.goto(address)
+    student.evaluate(TURN_TO, student.root + address)
     outcomes = student.evaluate(f"Promise.all([0, 1].map({PRESS_ALL})).then((both) => both.flat())")
     assert len(outcomes) == student.locator(".run-bar .run").count()
     assert outcomes or not address.startswith(("lesson/", "related/", "notebooks/"))

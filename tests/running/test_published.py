@@ -9,7 +9,8 @@ from zipfile import ZipFile
 
 import pytest
 
-from tests.building import MKDOCS, PAGES, environment
+from snippets.site.run.steps import DIFFERS
+from tests.building import MKDOCS, PAGES, Project, environment
 
 TREEBANK = "".join(
     f"1\t{form}\t_\tPRON\t_\t_\t0\troot\t_\t_\n\n" for form in ("me", "I", "him", "we", "they")
@@ -48,15 +49,32 @@ def test_a_block_that_cannot_run_says_what_it_needs(course):
     assert notes(course) == {
         "3 python": "Needs matplotlib, which the browser does not have. Run its R tab."
     }
-    assert notes(course, "files") == dict.fromkeys(
-        ["2 python", "2 r"], "Needs the file private.txt, which the browser does not have."
-    )
+    differs = "This would not give the page’s result in your browser."
+    assert notes(course, "files") == {
+        "2 python": differs,
+        "2 r": "Needs the file private.txt, which the browser does not have.",
+        "6 python": differs,
+        "7 python": "Needs the file withheld.txt, which the browser does not have.",
+    }
+
+
+def test_a_download_marks_the_blocks_that_differ_and_goes_on(course, tmp_path):
+    for name in ("helper.py", "data/shared.txt", "docs/withheld.txt"):
+        Project(tmp_path).write(name, (course.folder / name).read_bytes())
+    script = shutil.copy(course.site / "files/files-code.py", tmp_path)
+    printed = run(sys.executable, script, folder=tmp_path).split("\n")
+    assert [printed[n + 1] for n, line in enumerate(printed) if line == DIFFERS] == [
+        "NameError(\"name 'size' is not defined\")",
+        "3",
+    ]
 
 
 def test_private_files_and_unneeded_hidden_code_stay_private(course):
     published = b"".join(path.read_bytes() for path in own_files(course))
     assert b"PRIVATE CORPUS" not in published
     assert b"HIDDEN ANSWER" not in published
+    assert b"HIDDEN TOKEN" not in published
+    assert b"next(rows)" not in published
     assert b"return 2 * x" in published
 
 
@@ -72,6 +90,7 @@ def test_without_runtimes_or_run_files_the_site_builds_and_says_how_to_add_run(
     )
     assert done.returncode == 0, done.stderr
     assert "run `snippets runtimes`" in done.stderr
+    assert re.search(r'files.md:41: .*it shows "3" where the page has "2".*setup="on"', done.stderr)
     assert "run.js" not in project.html() and not (project.site / "runtimes").exists()
     assert not any(b"return 2 * x" in path.read_bytes() for path in own_files(project))
     assert (project.site / "index-code.py").exists()

@@ -200,3 +200,21 @@ def test_a_renumbered_item_changes_in_the_title_and_contents_that_cite_it(tmp_pa
         project.write("docs/math.md", "$$a \\label{a}$$\n\n$$b \\label{b}$$")
         assert "(1.1)" not in shows("(1.2)")
         assert "On (1.1)" not in shows("On (1.2)", "math/")
+
+
+def test_what_another_program_reads_is_followed_and_what_it_writes_is_no_edit(tmp_path):
+    code = "import os\nos.system('sh script.sh');"
+    script = "cat deep/*.txt docs/a.md; echo >> runs"
+    files = {"index.md": block(code), "../script.sh": script, "../deep/a.txt": "one", "a.md": "A"}
+    project = Project.of(tmp_path, files)
+    with serving(project) as shows:
+        shows("oneA")
+        project.write("deep/b.txt", "two")
+        shows("onetwoA")
+        project.write("docs/a.md", "B")
+        shows("onetwoB")
+        while "changes in every build" not in (tmp_path / "serve.log").read_text():
+            assert len((tmp_path / "runs").read_text()) < 12
+            time.sleep(0.05)
+        project.write("deep/a.txt", "three")
+        shows("threetwoB")

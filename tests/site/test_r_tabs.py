@@ -81,7 +81,7 @@ def test_a_file_that_r_writes_is_not_shared(tmp_path):
         "reader.md": twins("1", "file.exists('k.txt')"),
     }
     report = Project.of(tmp_path, pages).failure()
-    assert "docs/reader.md: this page uses k.txt, which changed while docs/writer.md ran" in report
+    assert "docs/reader.md: this page uses k.txt, which docs/writer.md writes" in report
 
 
 def test_the_preview_follows_what_r_looks_for_but_not_what_it_writes(tmp_path):
@@ -99,3 +99,15 @@ cat("ran\\n", file = "runs.txt", append = TRUE)"""
         project.replace("docs/index.md", "prose0", "prose1")
         shows("prose1")
         assert (tmp_path / "runs.txt").read_text() == runs
+
+
+def test_the_preview_follows_a_file_that_r_sources_under_a_computed_name(tmp_path):
+    r = """source(paste0("hel", "per.R"))\ncat("word", word, length(readLines(paste0("docs/a", ".md"))))"""
+    files = {"index.md": twins("1", r), "../helper.R": "word <- 'one'", "a.md": "x\n"}
+    project = Project.of(tmp_path, files)
+    with serving(project) as shows:
+        shows("word one 1")
+        project.write("helper.R", "word <- 'two'")
+        shows("word two 1")
+        project.write("docs/a.md", "x\n\ny\n")
+        shows("word two 3")

@@ -59,7 +59,8 @@ def run_block(
                     if value is not None:
                         show(value)
                 else:
-                    exec(compile(ast.Module([statement], []), name, "exec", flags), namespace)
+                    module = ast.Module([statement], [])
+                    exec(compile(module, name, "exec", flags, optimize=0), namespace)
             except Exception as error:
                 if not past_errors:
                     raise

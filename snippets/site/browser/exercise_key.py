@@ -78,9 +78,7 @@ class Task:
     def steps(self) -> tuple[Step, ...]:
         """Each gives an attempt: the solution, the starter, the mistakes, and then R's two."""
         python = [call.python for call in self.calls]
-        attempt = (
-            "__import__('importlib').import_module('snippets.site.browser.console').attempt_quietly"
-        )
+        attempt = f"__import__('importlib').import_module({_PYTHON_CONSOLE!r}).attempt_quietly"
         steps = [
             Step("data", f"{attempt}({code!r}, {python!r})")
             for code in (self.solutions[0], self.starters[0], *self.mistakes)

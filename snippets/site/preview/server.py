@@ -1,6 +1,7 @@
 """`mkdocs serve`: never stale, quick after an edit, and alive through any error."""
 
 import logging
+import tempfile
 import traceback
 from collections.abc import Callable
 from html import escape
@@ -56,7 +57,7 @@ class Preview:
         ]
         self._sources = stamp_trees(roots)
         if self._runs_all:
-            self._other_files.begin(build.project, roots)
+            self._other_files.begin(build.project, [*roots, tempfile.gettempdir()])
             self._other_changes = {}
 
     def end(self, problems: list[Problem]) -> None:

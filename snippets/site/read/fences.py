@@ -68,9 +68,10 @@ def register(md: Markdown) -> None:
         options.update(inputs)
         if inputs.get("exec") in _OFF and inputs.keys() <= _FOR_ANY_FENCE.keys():
             del inputs["exec"]
-        is_ours = {"exec", "source", "result", "expect", "setup"} & inputs.keys() or any(
+        is_ours = {"exec", "source", "result", "expect"} & inputs.keys() or any(
             suggestion(name, ["exec"], cutoff=0.75) for name in inputs
         )
+        is_ours = is_ours or inputs.get("setup") in _SWITCH
         return bool(is_ours) or (language in ("r", "R") and inputs.keys() <= _FOR_ANY_FENCE.keys())
 
     def formatter(src: str, language: str, options: dict[str, str], **rest: Any) -> _Taken:

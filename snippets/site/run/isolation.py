@@ -6,6 +6,7 @@ import multiprocessing.spawn
 import os
 import random
 import sys
+import threading
 from importlib import import_module
 from importlib.machinery import PathFinder, SourceFileLoader
 from multiprocessing.reduction import ForkingPickler
@@ -77,11 +78,15 @@ def _keep_to_the_browser() -> None:
                 raise ModuleNotFoundError(f"No module named {name!r}", name=name)
         return usual_import(name, scope, *rest, **options)
 
+    def refuse(_: object) -> None:
+        raise Lack("a thread, another program or a connection")
+
     def audit(event: str, _: object) -> None:
-        if event.startswith((*STARTS_PROGRAM, "_thread.start", "socket.")):
-            raise Lack("a thread, another program or a connection")
+        if event.startswith((*STARTS_PROGRAM, "socket.")):
+            refuse(event)
 
     builtins.__import__ = restricted_import  # type: ignore[assignment]
+    threading.Thread.start = refuse  # type: ignore[method-assign, assignment]
     sys.addaudithook(audit)
 
 

@@ -20,7 +20,7 @@ import { python, r, Stopped } from "./runtime.js";
 /** The page's run.json. @type {{python: Step[], r: Step[], files: Record<string, string>, folders: string[], home: string}} */
 let plan;
 /** @type {Map<Place, Block>} */
-const blocks = new Map();
+let blocks;
 
 class Block {
   #isRunning = false;
@@ -147,7 +147,7 @@ export function begin(places, styles, address, pagePlan) {
   document.head.append(element("style", { textContent: styles }));
   plan = pagePlan;
   for (const path in plan.files) plan.files[path] = new URL(plan.files[path], address).href;
-  for (const place of places) blocks.set(place, new Block(place));
+  blocks = new Map(places.map((place) => [place, new Block(place)]));
 }
 
 /** @type {(place: Place, action: string) => void} */
