@@ -12,6 +12,8 @@ PYTEST := $(BIN)/python -m pytest --numprocesses auto --dist loadfile
 
 # Material would open every build with a notice of its end of life. The manual has the way on.
 export NO_MKDOCS_2_WARNING := 1
+# uv compiles nothing, so without bytecode of its own Python would compile in every build.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: site serve pdf runtimes runtimes-if-possible check test test-all lint bench anchors
 

@@ -25,7 +25,7 @@ def unless_quick():
 def environment(**variables):
     """For a build, or for a command that may start one."""
     unless_quick()
-    ours = ("SITE_URL", "SNIPPETS_", "SOURCE_DATE_EPOCH")
+    ours = ("SITE_URL", "SNIPPETS_", "SOURCE_DATE_EPOCH", "PYTHONDONTWRITEBYTECODE")
     inherited = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
     return inherited | {"NO_MKDOCS_2_WARNING": "1"} | {k: str(v) for k, v in variables.items()}
 

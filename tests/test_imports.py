@@ -58,3 +58,12 @@ def test_every_import_is_declared_and_every_dependency_imported():
     # The theme, the font, a command, and extensions that are loaded by name.
     not_imported = {"mkdocs-material", "ziamath", "pip", "pymdown-extensions"}
     assert used | not_imported == set(map(plain, project["dependencies"]))
+
+
+def test_a_worker_starts_with_none_of_the_lessons_library():
+    """It would outlive an edit."""
+    needed = ["snippets.site.run.preload", "snippets.site.run.kernel"]
+    for module in needed:
+        needed += [name for name in IMPORTS[module] if name in FILES and name not in needed]
+    library = {name for name in needed if not name.startswith("snippets.site")}
+    assert library == {"snippets.notation"}  # which is imported only once the page has begun

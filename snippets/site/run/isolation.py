@@ -42,9 +42,7 @@ def _import_afresh(folders: list[str], course: str) -> None:
     # Listing these folders again notes them as inputs, so that a new module is noticed.
     for folder in [f for f in sys.path_importer_cache if is_authored(f + os.sep)]:
         del sys.path_importer_cache[folder]
-    for name in list(sys.modules):
-        if name.partition(".")[0] == "snippets" and not name.startswith("snippets.site"):
-            del sys.modules[name]
+    del sys.modules["snippets"]  # of which a worker has loaded only the builder's part
 
     # Cached bytecode misses an edit of the same size made within the same second.
     cached_code = SourceFileLoader.get_code
