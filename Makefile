@@ -54,6 +54,8 @@ bench: .venv/installed-dev runtimes
 	$(BIN)/python -m benchmarks.reading
 	$(BIN)/python -m benchmarks.running
 	$(BIN)/python -m benchmarks.table
+	$(BIN)/python -m benchmarks.model
+	$(BIN)/python -m benchmarks.levels
 	$(BIN)/python benchmarks/corpus.py $(TREEBANK)
 
 # Holds this version's addresses, anchors and numbers in every later build.

@@ -90,6 +90,25 @@ def sample(k: ArrayLike, n: ArrayLike) -> tuple[Array, Array]:
     return k, n
 
 
+def finite(values: ArrayLike, name: str) -> Array:
+    array = numbers(values, name)
+    require(abs(array) <= 1e100, array, f"{name} must be a number within ±1e100")
+    return array
+
+
+def regression(predictor: ArrayLike, ones: ArrayLike, n: ArrayLike) -> tuple[Array, Array, Array]:
+    """A row of predictors for each entry, and its numbers of 1s and 0s."""
+    values = finite(predictor, "The predictor")
+    values = values if values.ndim == 2 else sequence(values, "The predictor")[:, np.newaxis]
+    k, n = sample(labels(ones) if np.all(np.equal(n, 1)) else ones, n)
+    if len(values) != len(sequence(k, "The labels")):
+        raise ValueError(
+            f"Each token needs a predictor and a label, but there are {len(values):,} values "
+            f"of the predictor and {len(k):,} labels."
+        )
+    return values, k, n - k
+
+
 def tail(level: float) -> float:
     """The probability that an interval at `level` leaves out on each side."""
     array = numbers(level, "level")

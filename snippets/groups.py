@@ -15,6 +15,7 @@ from snippets import _checks as check
 from snippets import bernoulli, intervals
 from snippets._checks import Array
 from snippets._maths.beta import t_limit
+from snippets._maths.edges import score_limits
 from snippets.intervals import Interval
 
 Pairs: TypeAlias = Mapping[Any, tuple[int, int]] | Iterable[tuple[int, int]]
@@ -65,19 +66,53 @@ def clustered_standard_error(clusters: Pairs) -> float:
     return _standard_error(*_occupied(clusters))
 
 
-def clustered_interval(clusters: Pairs, level: float = 0.95) -> Interval:
-    """An interval for the pooled estimate, clipped to [0, 1]. It is rough with few clusters.
+def effective_sample(clusters: Pairs) -> tuple[float, float]:
+    """How many independent tokens the clusters are worth, and the degrees of freedom of that.
 
-    `p ± t · SE`, with the clustered SE and Student's t on G − 1 degrees of freedom
+    `v = Σ e`, where `e = ((k_g − n_g · p) / n)² / (1 − w)` and `w = n_g / n`
+
+    The effective n is `p · (1 − p) / v`, but never more than n. The degrees of freedom are the
+    smaller of Bell and McCaffrey's, which few large clusters make small, and Satterthwaite's,
+    which one odd cluster does.
+
+    Examples:
+        >>> np.round(effective_sample([(1, 10), (5, 10), (9, 10)]), 1)
+        array([4.7, 2. ])
+    """
+    k, n = _occupied(clusters)
+    _check_several(n)
+    total, share = n.sum(), n / n.sum()
+    rest, estimate = (total - n) / total, k.sum() / total
+    parts = ((k * total - n * k.sum()) / total**2) ** 2 / rest
+    weights = share**2 / rest
+    df = 1 / (share @ share + weights @ (weights.sum() - weights))
+    if not (variance := parts.sum()):
+        return float(total), float(df)
+    size = min(estimate * (1 - estimate) / variance, total)
+    return float(size), float(min(df, variance**2 / (parts @ parts)))
+
+
+def clustered_interval(clusters: Pairs, level: float = 0.95) -> Interval:
+    """An interval for the pooled estimate that needs only the clusters to be independent.
+
+    `Wilson's interval, with the effective n in place of n and Student's t in place of z`
+
+    It is never narrower than Wilson's own.
 
     Examples:
         >>> np.round(clustered_interval([(2, 10), (3, 10), (4, 10), (3, 10)]), 3)
-        array([0.17, 0.43])
+        array([0.098, 0.629])
     """
-    k, n = _occupied(clusters)
-    margin = _standard_error(k, n) * t_limit(len(n) - 1, check.tail(level))
-    estimate = float(k.sum() / n.sum())
-    return Interval(max(estimate - margin, 0.0), min(estimate + margin, 1.0))
+    return clustered_intervals([clusters], level)[0]
+
+
+def clustered_intervals(samples: Iterable[Pairs], level: float = 0.95) -> list[Interval]:
+    """The `clustered_interval` of each of many samples, which is quicker than one at a time."""
+    counts = [np.transpose(_occupied(clusters)) for clusters in samples]
+    estimate = np.array([pairs[:, 0].sum() / max(pairs[:, 1].sum(), 1) for pairs in counts])
+    size, df = np.reshape(list(map(effective_sample, counts)), (-1, 2)).T
+    ends = score_limits(estimate, size, t_limit(df, check.tail(level)))
+    return [Interval(low, high) for low, high in np.transpose(ends).tolist()]
 
 
 def design_effect(clusters: Pairs) -> float:
@@ -97,12 +132,14 @@ def design_effect(clusters: Pairs) -> float:
     return (clustered / independent) ** 2
 
 
+def _check_several(n: Array) -> None:
+    if len(n) < 2:
+        raise ValueError(f"Clustering needs at least 2 clusters with tokens, but got {len(n)}.")
+
+
 def _standard_error(k: Array, n: Array) -> float:
+    _check_several(n)
     clusters = len(n)
-    if clusters < 2:
-        raise ValueError(
-            f"A clustered standard error needs at least 2 clusters with tokens, but got {clusters}."
-        )
     residuals = k - n * k.sum() / n.sum()
     return math.sqrt(clusters / (clusters - 1) * np.sum(residuals**2)) / float(n.sum())
 

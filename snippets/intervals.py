@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from snippets import _checks as check
 from snippets._checks import Array, Numbers, plain
 from snippets._maths.beta import beta_limit
-from snippets._maths.edges import binomial_drop, boundary
+from snippets._maths.edges import binomial_drop, boundary, score_limits
 from snippets.bernoulli import binomial_log_likelihood
 
 MAX_COVERAGE_N = 10**6
@@ -68,10 +68,7 @@ def wilson(k: ArrayLike, n: ArrayLike, level: float = 0.95) -> Interval:
         array([0.018, 0.404])
     """
     k, n = check.sample(k, n)
-    z = _z(level)
-    centre = (k + z**2 / 2) / (n + z**2)
-    margin = z * np.sqrt(k * (n - k) / n + z**2 / 4) / (n + z**2)
-    return _reaching_the_edges(centre - margin, centre + margin, k, n)
+    return Interval(*map(plain, score_limits(k / n, n, _z(level))))
 
 
 def exact(k: ArrayLike, n: ArrayLike, level: float = 0.95) -> Interval:

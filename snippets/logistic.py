@@ -1,18 +1,23 @@
-"""Logistic regression with one predictor: each token has a π of its own, set by a straight line.
+"""Logistic regression: each token has a π of its own, set by a straight line.
 
 `log(π / (1 − π)) = intercept + slope · predictor`
 
-`predictor` holds one number for each token, and `labels` one 0 or 1. The results are those of R's
+`predictor` holds one number for each token or, with several predictors, one row of numbers, and
+there is then a slope for each column. `labels` holds a 0 or 1 for each token. Where `n` is given,
+each entry stands for n tokens, and `labels` counts their 1s. The results are those of R's
 `glm(labels ~ predictor, family = binomial)`, and assume independent tokens as it does.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from snippets import _checks as check
 from snippets._checks import Array, Numbers, plain
+from snippets._maths.columns import independent_columns
+from snippets._maths.edges import log_probability
 
 _MAX_STEPS = 200
 
@@ -25,16 +30,16 @@ class Line(NamedTuple):
     """A candidate: a straight line for the log-odds."""
 
     intercept: float
-    slope: float
+    slope: Numbers
 
 
 class Fit(NamedTuple):
     """The maximum likelihood estimates, their standard errors, and the log-likelihood there."""
 
     intercept: float
-    slope: float
+    slope: Numbers
     intercept_se: float
-    slope_se: float
+    slope_se: Numbers
     log_likelihood: float
 
 
@@ -63,13 +68,13 @@ def probability(log_odds: ArrayLike) -> Numbers:
     """
     values = check.numbers(log_odds, "log_odds")
     check.require(~np.isnan(values), values, "log_odds must be a number")
-    return plain(np.exp(_log_probability(values)))
+    return plain(np.exp(log_probability(values)))
 
 
 def log_likelihood(
     intercept: ArrayLike, slope: ArrayLike, predictor: ArrayLike, labels: ArrayLike
 ) -> Numbers:
-    """The log-likelihood of a line. Arrays of intercepts and slopes give a whole surface.
+    """The log-likelihood of a line. With one predictor, arrays of lines give a whole surface.
 
     `ℓ = Σ (xᵢ · log πᵢ + (1 − xᵢ) · log(1 − πᵢ))`, where xᵢ is a label
 
@@ -77,15 +82,16 @@ def log_likelihood(
         >>> round(log_likelihood(0, 0, predictor=[1, 2, 3, 4], labels=[1, 0, 0, 1]), 4)
         -2.7726
     """
-    intercept, slope = _finite(intercept, "intercept"), _finite(slope, "slope")
+    intercept, slope = check.finite(intercept, "intercept"), check.finite(slope, "slope")
     values, ones, zeros = _tabulate(predictor, labels)
-    return plain(_height(intercept[..., np.newaxis] + slope[..., np.newaxis] * values, ones, zeros))
+    slopes = slope if np.ndim(predictor) > 1 else slope[..., np.newaxis]
+    return plain(_height(intercept[..., np.newaxis] + slopes @ values.T, ones, zeros))
 
 
 def climb(
-    predictor: ArrayLike, labels: ArrayLike, start: tuple[float, float] = (0.0, 0.0)
+    predictor: ArrayLike, labels: ArrayLike, start: ArrayLike | None = None, *, n: ArrayLike = 1
 ) -> list[Line]:
-    """The lines that Newton's method visits, from `start` to the top of the log-likelihood.
+    """The lines that Newton's method visits, from `start`, or 0, to the top of the log-likelihood.
 
     Each step aims at the top of the smooth hill that has the slope and curvature found
     underfoot, and is halved for as long as half of it leads higher.
@@ -98,26 +104,18 @@ def climb(
         >>> [round(line.slope, 3) for line in path[:3]]
         [0.0, 0.667, 0.693]
     """
-    values, ones, zeros = _tabulate(predictor, labels)
+    values, ones, zeros = _tabulate(predictor, labels, n)
     _check_has_a_top(values, ones, zeros)
-    path = [Line(*_finite(start, "start").tolist())]
-    odds = path[0].intercept + path[0].slope * values
-    for _ in range(_MAX_STEPS):
-        centre, total, spread = _curvature(values, odds, ones + zeros)
-        gaps = ones * probability(-odds) - zeros * probability(odds)  # 1s seen less 1s expected
-        lift, tilt = gaps.sum() / total, gaps @ (values - centre) / spread
-        step = lift + tilt * (values - centre)
+    line = np.zeros(1 + values.shape[1]) if start is None else check.finite(start, "start")
+    path = []
+    for here, odds, step in _steps(line, values, ones, zeros):
+        path.append(Line(float(here[0]), _like(predictor, here[1:])))
         if np.all(abs(step) < 1e-11 * (1 + abs(odds))):
             return path
-        while _is_higher(_height(odds + step / 2, ones, zeros), _height(odds + step, ones, zeros)):
-            lift, tilt, step = lift / 2, tilt / 2, step / 2
-        odds = odds + step
-        intercept, slope = path[-1]
-        path.append(Line(float(intercept + lift - tilt * centre), float(slope + tilt)))
     raise ValueError(f"The top was not reached in {_MAX_STEPS} steps. Start nearer to it.")
 
 
-def fit(predictor: ArrayLike, labels: ArrayLike) -> Fit:
+def fit(predictor: ArrayLike, labels: ArrayLike, *, n: ArrayLike = 1) -> Fit:
     """The best line, with standard errors from the curvature of ℓ at its top.
 
     `arg max ℓ(intercept, slope)`
@@ -129,22 +127,57 @@ def fit(predictor: ArrayLike, labels: ArrayLike) -> Fit:
         >>> best = fit(predictor=[0, 0, 1, 1, 1], labels=[0, 1, 0, 1, 1])
         >>> round(best.slope, 3), round(best.slope_se, 3)
         (0.693, 1.871)
+        >>> fit([[0, 0], [1, 0], [0, 1]], labels=[5, 8, 2], n=10).slope.round(3)
+        array([ 1.386, -1.386])
     """
-    intercept, slope = climb(predictor, labels)[-1]
-    values, ones, zeros = _tabulate(predictor, labels)
-    odds = intercept + slope * values
-    centre, total, spread = _curvature(values, odds, ones + zeros)
-    errors = np.sqrt([1 / total + centre**2 / spread, 1 / spread]).tolist()
-    return Fit(intercept, slope, errors[0], errors[1], float(_height(odds, ones, zeros)))
+    intercept, slope = climb(predictor, labels, n=n)[-1]
+    values, ones, zeros = _tabulate(predictor, labels, n)
+    odds = intercept + values @ np.atleast_1d(slope)
+    centre, total, inverse = _curvature(values, odds, ones + zeros)
+    errors = np.sqrt([1 / total + centre @ inverse @ centre, *np.diag(inverse)])
+    height = float(_height(odds, ones, zeros))
+    return Fit(intercept, slope, float(errors[0]), _like(predictor, errors[1:]), height)
 
 
-def _log_probability(odds: Array) -> Array:
-    """log π from log-odds, without the overflow of computing π first."""
-    return np.asarray(np.minimum(odds, 0) - np.log1p(np.exp(-abs(odds))))
+def separated(predictor: ArrayLike, labels: ArrayLike, *, n: ArrayLike = 1) -> NDArray[np.bool]:
+    """Which entries an ever steeper line predicts ever better, so that ℓ has no top.
+
+    Without them it has one, of the height that it approached with them.
+
+    Examples:
+        >>> separated([[0], [0], [1], [1]], labels=[0, 1, 0, 0])
+        array([False, False,  True,  True])
+    """
+    values, ones, zeros = _tabulate(np.column_stack([np.asarray(predictor)]), labels, n)
+    is_running = np.zeros(len(values), dtype=bool)
+    # Once a step gains nothing, the only log-odds that still move are on their way to infinity.
+    for _, odds, step in _steps(np.zeros(1 + values.shape[1]), values, ones, zeros):
+        is_running = (abs(step) > 0.1) & (ones * zeros == 0)
+        if step @ (ones - (ones + zeros) * probability(odds)) < 1e-7:
+            break
+    rest = np.column_stack([np.ones(len(values)), values])[~is_running]
+    has_free_direction = len(independent_columns(rest)[0]) < rest.shape[1]
+    return is_running if has_free_direction else np.zeros_like(is_running)
+
+
+def _steps(
+    line: Array, values: Array, ones: Array, zeros: Array
+) -> Iterator[tuple[Array, Array, Array]]:
+    """Each line on the way, with its log-odds and what a whole step would add to them."""
+    odds = line[0] + values @ line[1:]
+    for _ in range(_MAX_STEPS):
+        centre, total, inverse = _curvature(values, odds, ones + zeros)
+        gaps = ones * probability(-odds) - zeros * probability(odds)  # 1s seen less 1s expected
+        lift, tilt = gaps.sum() / total, inverse @ (gaps @ (values - centre))
+        step = lift + (values - centre) @ tilt
+        yield line, odds, step
+        while _is_higher(_height(odds + step / 2, ones, zeros), _height(odds + step, ones, zeros)):
+            lift, tilt, step = lift / 2, tilt / 2, step / 2
+        line, odds = line + np.array([lift - tilt @ centre, *tilt]), odds + step
 
 
 def _height(odds: Array, ones: Array, zeros: Array) -> Array:
-    return np.asarray(_log_probability(odds) @ ones + _log_probability(-odds) @ zeros)
+    return np.asarray(log_probability(odds) @ ones + log_probability(-odds) @ zeros)
 
 
 def _is_higher(height: Array, other: Array) -> bool:
@@ -152,30 +185,35 @@ def _is_higher(height: Array, other: Array) -> bool:
     return bool(height > other + 1e-13 * abs(other))
 
 
-def _curvature(values: Array, odds: Array, n: Array) -> tuple[float, float, float]:
-    """A pivot, and how sharply ℓ bends if the line is lifted, or is tilted about that pivot.
+def _curvature(values: Array, odds: Array, n: Array) -> tuple[Array, float, Array]:
+    """A pivot, how sharply ℓ bends if the line is lifted, and the inverse of that for tilts.
 
-    At this pivot the two movements do not interfere, so no matrix has to be inverted.
+    About this pivot, lifting and tilting do not interfere.
     """
     weights = n * probability(odds) * probability(-odds)
-    if np.count_nonzero(weights > 1e-200) < 2:
+    if np.count_nonzero(weights > 1e-200) <= values.shape[1]:
         raise ValueError("The log-likelihood is too flat here to climb. Start nearer to the top.")
     centre = weights @ values / weights.sum()
-    return float(centre), float(weights.sum()), float(weights @ (values - centre) ** 2)
+    spread = (values - centre).T * weights @ (values - centre)
+    scales = np.outer(*[np.diag(spread) ** -0.5] * 2)
+    return centre, float(weights.sum()), np.linalg.inv(spread * scales) * scales
 
 
-def _tabulate(predictor: ArrayLike, labels: ArrayLike) -> tuple[Array, Array, Array]:
-    """Each value of the predictor, in order, with its numbers of 1s and 0s."""
-    predictor = check.sequence(_finite(predictor, "The predictor"), "The predictor")
-    labels = check.sequence(check.labels(labels), "The labels")
-    if len(predictor) != len(labels):
-        raise ValueError(
-            f"Each token needs a predictor and a label, but there are {len(predictor):,} values "
-            f"of the predictor and {len(labels):,} labels."
-        )
-    values, places = np.unique(predictor, return_inverse=True)
-    ones, zeros = (np.bincount(places, weights).astype(float) for weights in (labels, 1 - labels))
-    return values, ones, zeros
+def _like(predictor: ArrayLike, values: Array) -> Numbers:
+    """One number for one predictor, and an array for a table of them."""
+    return values if np.ndim(predictor) > 1 else float(values[0])
+
+
+def _tabulate(
+    predictor: ArrayLike, labels: ArrayLike, n: ArrayLike = 1
+) -> tuple[Array, Array, Array]:
+    """Rows of predictors, with their numbers of 1s and 0s. One predictor has each value once."""
+    values, ones, zeros = check.regression(predictor, labels, n)
+    if np.ndim(predictor) > 1:
+        return values, ones, zeros
+    distinct, places = np.unique(values[:, 0], return_inverse=True)
+    ones, zeros = (np.bincount(places, counts).astype(float) for counts in (ones, zeros))
+    return distinct[:, np.newaxis], ones, zeros
 
 
 def _check_has_a_top(values: Array, ones: Array, zeros: Array) -> None:
@@ -186,11 +224,27 @@ def _check_has_a_top(values: Array, ones: Array, zeros: Array) -> None:
             f"No estimate exists: every label is {int(ones.any())}, so the likelihood keeps rising "
             f"as the intercept {'grows' if ones.any() else 'falls'}."
         )
-    if len(values) == 1:
+    if values.shape[1] == 1:
+        return _check_overlap(values[zeros > 0], values[ones > 0])
+    design = np.column_stack([np.ones(len(values)), values])
+    if repeated := set(range(design.shape[1])) - set(independent_columns(design)[0]):
         raise ValueError(
-            f"The predictor is {values[0]:.15g} for every token, so every slope fits equally well."
+            f"Predictor {min(repeated)} is constant or follows from the earlier ones, "
+            "so many lines fit equally well."
         )
-    where = values[zeros > 0], values[ones > 0]
+    if separated(values, ones, n=ones + zeros).any():
+        raise SeparationError(
+            "No estimate exists: the data are separated, so a steeper line always fits better."
+        )
+
+
+def _check_overlap(*where: Array) -> None:
+    """`where` has the one predictor's values at the 0s, and at the 1s."""
+    if np.ptp(np.concatenate(where)) == 0:
+        raise ValueError(
+            f"The predictor is {where[0].max():.15g} for every token, "
+            "so every slope fits equally well."
+        )
     for low, high in ((0, 1), (1, 0)):
         if where[low].max() <= where[high].min():
             raise SeparationError(
@@ -198,9 +252,3 @@ def _check_has_a_top(values: Array, ones: Array, zeros: Array) -> None:
                 f"most {where[low].max():.15g} and every {high} of at least "
                 f"{where[high].min():.15g}, so a steeper line always fits better."
             )
-
-
-def _finite(values: ArrayLike, name: str) -> Array:
-    array = check.numbers(values, name)
-    check.require(abs(array) <= 1e100, array, f"{name} must be a number within ±1e100")
-    return array

@@ -56,9 +56,9 @@ def test_the_library_runs_without_scipy_and_matplotlib():
     code = """
 import sys
 sys.modules["scipy"] = sys.modules["matplotlib"] = None
-from snippets import bernoulli, corpus, fit, groups, report
+from snippets import bernoulli, corpus, fit, groups
 bernoulli.mle_by_optimiser(*corpus.counts())
 groups.clustered_interval(corpus.counts_by("document"))
-print(report.as_text(fit.fit_counts(1, 10)))
+print(fit.as_text(fit.fit_counts(1, 10)))
 """
     assert "0.0025  0.4450" in subprocess.check_output([sys.executable, "-c", code], text=True)

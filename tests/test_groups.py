@@ -6,16 +6,22 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from snippets import groups
-from tests.reference_values import close, seeded
+from tests.reference_values import close, samples, seeded
 
 
 @seeded
 @given(st.lists(st.integers(0, 20), min_size=2, max_size=12).filter(lambda ks: len(set(ks)) > 1))
-def test_equal_clusters_give_the_t_interval_of_their_shares(ks):
+def test_equal_clusters_give_the_standard_error_of_their_shares(ks):
     clusters, shares = [(k, 20) for k in ks], [k / 20 for k in ks]
-    low, high = stats.ttest_1samp(shares, 0).confidence_interval(0.9)
     assert groups.clustered_standard_error(clusters) == close(stats.sem(shares))
-    assert groups.clustered_interval(iter(clusters), 0.9) == close((max(low, 0), min(high, 1)))
+
+
+@seeded
+@given(st.lists(samples(200), min_size=2, max_size=12))
+def test_the_clustered_interval_holds_wilsons(clusters):
+    wilson = stats.binomtest(*map(int, np.sum(clusters, axis=0))).proportion_ci(0.9, "wilson")
+    low, high = groups.clustered_interval(iter(clusters), 0.9)
+    assert 0 <= low <= wilson.low + 1e-12 < wilson.high - 1e-12 <= high <= 1
 
 
 def test_a_series_of_pairs_keeps_its_names():

@@ -7,6 +7,9 @@ import pytest
 _EWT = Path(__file__).parents[2] / "shared" / "data" / "ud-english-ewt"
 TRAIN, DEV = _EWT / "en_ewt-ud-train.conllu", _EWT / "en_ewt-ud-dev.conllu"
 
+STUDIES = _EWT.with_name("studies")
+
+needs_studies = pytest.mark.skipif(not STUDIES.exists(), reason="no studies in ../shared/data")
 needs_ewt = pytest.mark.skipif(
     not (TRAIN.exists() and DEV.exists()), reason="the treebank is not in ../shared/data"
 )

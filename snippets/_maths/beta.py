@@ -4,7 +4,6 @@ They need numpy only, so that the intervals also run in a reader's browser.
 """
 
 import math
-from functools import lru_cache
 from statistics import NormalDist
 
 import numpy as np
@@ -29,11 +28,11 @@ def beta_limit(a: ArrayLike, b: ArrayLike, tail: float, *, upper: bool) -> Array
     return _probability(log_odds).reshape(shape)
 
 
-@lru_cache(maxsize=2**12)
-def t_limit(df: int, tail: float) -> float:
+def t_limit(df: ArrayLike, tail: float) -> Array:
     """The point that Student's t exceeds with probability `tail`, which is below a half."""
-    (log_odds,) = _log_odds_below(np.array([df / 2]), np.array([0.5]), min(2 * tail, 1 - 1e-16))
-    return math.sqrt(df) * math.exp(-log_odds / 2)
+    half = np.asarray(df, dtype=np.float64).ravel() / 2
+    log_odds = _log_odds_below(half, np.full_like(half, 0.5), min(2 * tail, 1 - 1e-16))
+    return np.reshape(np.sqrt(2 * half) * np.exp(-log_odds / 2), np.shape(df))
 
 
 def f_tail(value: float, numerator_df: float, denominator_df: float) -> float:

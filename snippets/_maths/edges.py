@@ -72,3 +72,17 @@ def boundary(holds: Callable[[Array], ArrayLike], inside: Array, outside: Array)
         is_good = holds(middle.view(np.float64))
         good, bad = np.where(is_good, middle, good), np.where(is_good, bad, middle)
     return good.view(np.float64)
+
+
+def score_limits(p: Array, n: Array, z: ArrayLike) -> tuple[Array, Array]:
+    """Wilson's two limits, for an n that need not be whole."""
+    z = np.asarray(z, dtype=np.float64)
+    reach = z**2 / 2 + z * np.sqrt(n * p * (1 - p) + z**2 / 4)
+    # Multiplied out, the lower limit is no small difference of large numbers.
+    low = n * p**2 / np.maximum(n * p + reach, 1e-300)
+    return low, np.where(p == 1, 1, np.minimum((n * p + reach) / (n + z**2), 1))
+
+
+def log_probability(odds: Array) -> Array:
+    """log π from log-odds, without the overflow of computing π first."""
+    return np.asarray(np.minimum(odds, 0) - np.log1p(np.exp(-abs(odds))))

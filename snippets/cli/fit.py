@@ -1,5 +1,6 @@
 """`snippets fit`."""
 
+import re
 import warnings
 from collections.abc import Callable
 from pathlib import Path
@@ -25,6 +26,10 @@ def _option(*names: str, **settings: Any) -> Callable[[Callable[..., Any]], Call
     return click.option(*names, multiple=True, callback=_once, **settings)
 
 
+def _several(name: str, metavar: str, help: str, **settings: Any) -> Callable[..., Any]:
+    return click.option(name, metavar=metavar, multiple=True, help=help, **settings)
+
+
 @click.command()
 @click.argument("files", metavar="[FILE]...", nargs=-1, type=TREEBANK)
 @click.option(
@@ -33,20 +38,40 @@ def _option(*names: str, **settings: Any) -> Callable[[Callable[..., Any]], Call
     multiple=True,
     help="Table: each row is a token, and k counts those with this value. Repeat it for more.",
 )
+@_several("--against", "VALUE", "Table: count this value as 0, and leave out those not named.")
+@click.option("--against-rest", is_flag=True, help="Table: count every other value as 0.")
+@_option("--weight", metavar="COLUMN", help="Table: how many tokens each row stands for, or none.")
 @_option("--k", metavar="COLUMN", help="Table: the column of counts to add up for k.")
 @_option("--n", metavar="COLUMN", help="Table: the column of counts to add up for n.")
+@_option("--zeros", metavar="COLUMN", help="Table: in place of --n, the other variant's counts.")
+@_several(
+    "--by",
+    "NAME",
+    "A predictor whose values are groups. In a table, a column. In a treebank, one of form, "
+    "lemma, relation, document and file, or a feature such as Person.",
+)
+@_several("--slope", "COLUMN", "Table: a predictor that is a number.")
+@_several("--log-slope", "COLUMN", "Table: the same, counted in doublings.")
+@_several("--interact", "A B", "Table: let two predictors change each other's effect.", nargs=2)
 @_option("--cluster", metavar="COLUMN", help="Table: the column of speakers or documents.")
+@_several("--where", "COLUMN=VALUE", "Table: count only such rows. NA is any missing value.")
+@_several("--without", "COLUMN=VALUE", "Table: leave out such rows.")
+@_several(
+    "--skip-rows", "4,9-11", "Table: leave out these rows. none says that no other is a total."
+)
+@_several("--keep-missing", "COLUMN", "Table: its missing values are a group or a cluster.")
+@_several("--lookalikes", "COLUMN=same|different", "Table: what values such as PP and pp are.")
 @_option("--sheet", metavar="NAME", help="Table: the sheet, if the workbook has several.")
 @_option(
     "--header",
     metavar="ROW",
-    type=click.IntRange(min=1),
-    help="Table: the row that names the columns, if it is not found.",
+    type=click.IntRange(min=0),
+    help="Table: the row that names the columns. With 0 they are called 1, 2 and so on.",
 )
 @_option(
-    "--lookalikes",
-    type=click.Choice(["same", "different"]),
-    help="Table: what values such as PP and pp are.",
+    "--row-names",
+    type=click.Choice(["yes", "no"]),
+    help="Table: whether each row starts with a name that has no heading.",
 )
 @click.option("--heuristic", is_flag=True, help="Treebank: the lesson's rule for English pronouns.")
 @_option("--upos", metavar="TAG", help="Treebank: n counts the words with this part of speech.")
@@ -54,37 +79,36 @@ def _option(*names: str, **settings: Any) -> Callable[[Callable[..., Any]], Call
 @_option(
     "--counts", type=(int, int), metavar="K N", help="Fit K ones among N labels, with no file."
 )
-@_option(
-    "--by",
-    metavar="NAME",
-    help="Also fit each group, and compare the two models. In a table, a column. In a treebank, "
-    "form, lemma, relation, document, file, or a feature such as Person.",
-)
 @click.option("--level", default=0.95, show_default=True, help="The level of the intervals.")
-@click.option("--plot", type=FILE, help="Draw the curve, or the groups, as .png, .svg or .pdf.")
+@click.option("--plot", type=FILE, help="Draw the curve, or the predictors, as .png, .svg or .pdf.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON instead of a table.")
 def fit(
     files: tuple[str, ...], level: float, plot: Path | None, as_json: bool, **options: Any
 ) -> None:
     """Estimate a probability from a table, from treebanks or from two counts.
 
-    A table is one CSV, TSV or .xlsx file, and needs --outcome, or --k with --n. Treebanks are
+    A table is one text, .xlsx, .xls or .ods file, and needs --outcome, or --k with --n or
+    --zeros. Options that name predictors, values or rows can be repeated. Treebanks are
     CoNLL-U in UTF-8, gzipped or not, and need --heuristic for English, or --upos with --feature
     for any language. The FILE - is standard input.
 
     \b
     Examples:
       snippets fit tokens.xlsx --outcome variant=that --by age --cluster speaker
+      snippets fit tokens.csv --outcome variant=that --against zero --by age --log-slope length
       snippets fit counts.csv --k k --n n --by genre
       snippets fit english.conllu --heuristic --by form
       snippets fit german.conllu --upos PRON --feature Case=Dat --plot dative.png
       snippets fit --counts 12 40
     """
-    given = {name: value for name, value in options.items() if value not in (None, False, ())}
+    given = {
+        name: value
+        for name, value in options.items()
+        if value is not False and value not in (None, ())
+    }
     _check_usage(files, set(given))
 
-    from snippets import report
-    from snippets.fit import fit_counts
+    from snippets.fit import fit_counts, terminal
 
     with plain_errors():
         if plot:
@@ -100,7 +124,7 @@ def fit(
             result = _fit_treebanks(files, level, given)
     if plot:
         _draw(result, plot)
-    click.echo(report.as_json(result) if as_json else report.as_text(result))
+    click.echo(terminal.as_json(result) if as_json else terminal.as_text(result))
 
 
 def _check_usage(files: tuple[str, ...], given: set[str]) -> None:
@@ -110,7 +134,12 @@ def _check_usage(files: tuple[str, ...], given: set[str]) -> None:
         return
     if not files:
         raise click.UsageError("Give a CoNLL-U FILE or a table, or --counts K N.")
-    rules = [{"outcome"}, {"k", "n"}, {"heuristic"}, {"upos", "feature"}]
+    rules = [
+        {"outcome"},
+        {"k", "zeros" if "zeros" in given else "n"},
+        {"heuristic"},
+        {"upos", "feature"},
+    ]
     chosen = [rule for rule in rules if rule & given]
     if len(chosen) != 1:
         raise click.UsageError(
@@ -118,9 +147,9 @@ def _check_usage(files: tuple[str, ...], given: set[str]) -> None:
             "For a treebank: --heuristic (English only), or --upos with --feature, "
             "as in --upos PRON --feature Case=Dat."
         )
-    if not chosen[0] <= given:
+    if not chosen[0] <= given or {"n", "zeros"} <= given:
         raise click.UsageError(
-            "--k and --n go together: --k COLUMN --n COLUMN."
+            "--k and --n go together: --k COLUMN --n COLUMN, or --k COLUMN --zeros COLUMN."
             if "k" in chosen[0]
             else "--upos and --feature go together: --upos PRON --feature Case=Dat."
         )
@@ -133,33 +162,54 @@ def _check_usage(files: tuple[str, ...], given: set[str]) -> None:
         )
 
 
-def _fit_table(
-    file: str, level: float, outcome: tuple[str, ...] = (), k: str = "", n: str = "", **options: Any
-) -> "Fit":
+def _fit_table(file: str, level: float, **options: Any) -> "Fit":
     from snippets.fit import CountColumns, Outcome, fit_table
-    from snippets.table.layout import ColumnError
 
-    if not outcome:
-        return fit_table(file, CountColumns(k, n), level=level, **options)
-    if not all("=" in item[1:-1] for item in outcome):
-        raise click.UsageError("--outcome needs a column and a value, as in variant=that.")
-    # A name may hold the sign too, as "that (1=yes)" does, so the file says where the name ends.
-    prefixes = [outcome[0][: at + 1] for at, sign in enumerate(outcome[0][:-1]) if sign == "="]
-    prefixes = [prefix for prefix in prefixes if all(item.startswith(prefix) for item in outcome)]
-    if not prefixes:
-        raise click.UsageError("Every --outcome must name the same column.")
+    def by_column(option: str) -> dict[str, list[str]]:
+        values: dict[str, list[str]] = {}
+        for item in options.pop(option, ()):
+            column, value = _split(item, option, file, options)
+            values.setdefault(column, []).append(value)
+        return values
 
-    def fit_with(prefix: str) -> "Fit":
-        rule = Outcome(prefix[:-1], *(item.removeprefix(prefix) for item in outcome))
-        return fit_table(file, rule, level=level, **options)
+    rule: Outcome | CountColumns
+    if outcomes := by_column("outcome"):
+        if len(outcomes) > 1:
+            raise click.UsageError("Every --outcome must name the same column.")
+        [(column, values)] = outcomes.items()
+        rule = Outcome(column, *values)
+    else:
+        rule = CountColumns(*(options.pop(name, None) for name in ("k", "n", "zeros")))
+    options |= {
+        "where": by_column("where"),
+        "without": by_column("without"),
+        "skip_rows": [row for item in options.get("skip_rows", ()) for row in _rows(item)],
+        "lookalikes": dict(item.rpartition("=")[::2] for item in options.get("lookalikes", ())),
+    }
+    return fit_table(file, rule, level=level, **options)
 
-    for prefix in prefixes[:-1]:
-        try:
-            return fit_with(prefix)
-        except ColumnError as error:
-            if error.column != prefix[:-1] or file == "-":
-                raise
-    return fit_with(prefixes[-1])
+
+def _split(item: str, option: str, file: str, options: dict[str, Any]) -> tuple[str, str]:
+    """A name may hold the sign too, as "that (1=yes)" does, so the file says where it ends."""
+    from snippets.table.cells import find
+    from snippets.table.layout import open_table
+
+    splits = [(item[:at], item[at + 1 :]) for at, sign in enumerate(item) if sign == "=" and at]
+    if not splits:
+        raise click.UsageError(f"--{option} needs a column and a value, as in variant=that.")
+    if splits[1:] and Path(file).is_file():
+        layout = {name: options[name] for name in options.keys() & {"sheet", "header", "row_names"}}
+        with open_table(file, **layout) as table:
+            return next((split for split in splits if find(split[0], table.columns)), splits[0])
+    return splits[0]
+
+
+def _rows(typed: str) -> list[str]:
+    rows = []
+    for part in typed.replace(" ", "").split(","):
+        span = re.fullmatch(r"(\d{1,7})-(\d{1,7})", part)
+        rows += (span and list(map(str, range(int(span[1]), int(span[2]) + 1)))) or [part]
+    return rows
 
 
 def _fit_treebanks(files: tuple[str, ...], level: float, given: dict[str, Any]) -> "Fit":
@@ -168,8 +218,11 @@ def _fit_treebanks(files: tuple[str, ...], level: float, given: dict[str, Any]) 
     rule = Feature(given["upos"], given["feature"]) if "upos" in given else Heuristic()
     if len({Path(file).resolve() for file in files}) < len(files):
         click.echo("Warning: a file is named more than once, and counts each time.", err=True)
+    by, *more = given.get("by", [None])
+    if more:
+        raise click.UsageError("A treebank takes --by only once. Several predictors need a table.")
     with progress(files) as watch:
-        return fit_files(files, rule, by=given.get("by"), level=level, watch=watch)
+        return fit_files(files, rule, by=by, level=level, watch=watch)
 
 
 def _draw(result: "Fit", path: Path) -> None:

@@ -23,7 +23,9 @@ def plain_errors(writing: Path | None = None) -> Iterator[None]:
         message = str(error)
         if isinstance(error, OSError) and error.strerror:
             message = f"{writing or error.filename}: {error.strerror}."
-        raise click.ClickException(printable(message)) from None
+        # A question has a line for each answer.
+        lines = message.split("\n") if hasattr(error, "answers") else [message]
+        raise click.ClickException("\n".join(map(printable, lines))) from None
 
 
 @contextmanager

@@ -34,6 +34,9 @@ class Document(NamedTuple):
     file: str
     id: str
 
+    def __str__(self) -> str:
+        return self.id
+
 
 class Survey(NamedTuple):
     """The counts of each group's documents, and how many counted words lack the feature."""

@@ -93,7 +93,7 @@ def _contours(
 def surface(lengths: ArrayLike, labels: ArrayLike, start: tuple[float, float]) -> Figure:
     """The best curve over the shares by length, and the climb to it on a contour map of ℓ."""
     data = surface_data(lengths, labels)
-    path = logistic.climb(np.log2(lengths), labels, start)
+    path = np.array(logistic.climb(np.log2(lengths), labels, start))
     figure, (fit, hill) = plt.subplots(2, figsize=(WIDTH, 5.8), height_ratios=(2, 3))
 
     predictor, k, n = np.transpose(data["bins"])
@@ -103,7 +103,7 @@ def surface(lengths: ArrayLike, labels: ArrayLike, start: tuple[float, float]) -
         (path[0], RIVAL, "--", "start"),
         (path[-1], ESTIMATE, "-", "best"),
     ]:
-        pi = np.asarray(logistic.probability(line.intercept + line.slope * span))
+        pi = np.asarray(logistic.probability(line[0] + line[1] * span))
         fit.plot(span, pi, dashes, color=colour, linewidth=1.5, zorder=0)
         label(fit, name, (span[-1], pi[-1]), -1, 4, color=colour)
     fit.set_xticks(range(1, 7), [str(2**power) for power in range(1, 7)])
@@ -122,7 +122,7 @@ def surface(lengths: ArrayLike, labels: ArrayLike, start: tuple[float, float]) -
         hill.text(*ends.mean(axis=0), text, rotation=np.degrees(np.arctan2(rise, run)), **along)
     hill.plot(*np.transpose(path), "-o", color=RIVAL, linewidth=1.3, markersize=3.5)
     hill.plot(*path[-1], "o", color=ESTIMATE)
-    label(hill, "start", path[0], -5, -3, color=RIVAL)
+    label(hill, "start", tuple(path[0]), -5, -3, color=RIVAL)
     hill.set(xlabel="intercept α", ylabel="slope β", xlim=_INTERCEPTS, ylim=_SLOPES)
     figure.align_ylabels()
     return figure

@@ -1,6 +1,7 @@
-"""Your own spreadsheet: a CSV, TSV or .xlsx file with a row for each token, or with counts."""
+"""Your own spreadsheet: text, .xlsx, .xls or .ods, with a row for each token or with counts."""
 
-from snippets.table.cells import TableError
-from snippets.table.counting import CountColumns, Outcome, Reading
+from snippets.table.choices import CountColumns, Outcome
+from snippets.table.questions import TableError
+from snippets.table.reading import Reading
 
 __all__ = ["CountColumns", "Outcome", "Reading", "TableError"]

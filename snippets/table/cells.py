@@ -1,8 +1,8 @@
-"""What the text of a cell means: a name, a missing value or a count."""
+"""What the text of a cell means: a name, a missing value, a count or a number."""
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from decimal import Decimal
 
 from snippets._checks import MAX_COUNT
@@ -11,8 +11,6 @@ from snippets._text import lower
 MISSING = frozenset({"", "NA", "N/A", "n/a", "#N/A", "NaN"})
 """What R, pandas, Excel and people write for no value."""
 
-FAILED_FORMULAS = frozenset({"#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#SPILL!", "#VALUE!"})
-
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\u00ad"))
 # East Asian keyboards' wide letters. NFKC would do more, and make tʰ into th.
 _PLAIN = _INVISIBLE | {code + 0xFEE0: code for code in range(0x21, 0x7F)}
@@ -20,27 +18,12 @@ _PLAIN = _INVISIBLE | {code + 0xFEE0: code for code in range(0x21, 0x7F)}
 _WHOLE_WITH_DECIMALS = re.compile(r"(-?[0-9]+)[.,](?!000$)0+")
 _PADDED_NUMBER = re.compile(r"\+?0*([0-9]+?)(?:[.,]000)?")
 _COUNT = re.compile(r"\+?[0-9]{1,20}|[0-9](\.[0-9]{1,20})?[eE]\+?[0-9]{1,2}")
+_NUMBER = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,3})?")
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}([,. '’])[0-9]{3}(\1[0-9]{3}){0,4}")
 
 
-class TableError(ValueError):
-    """A table cannot be read, or lacks what was asked for. The message says where and why.
-
-    Attributes:
-        problem: The place and the cause.
-        option: The option that settles it, if one does: "sheet", "header" or "lookalikes".
-    """
-
-    def __init__(self, problem: str, option: str | None = None) -> None:
-        super().__init__(f"{problem} {_WAYS_OUT[option]}" if option else problem)
-        self.problem, self.option = problem, option
-
-
-_WAYS_OUT = {
-    "sheet": "Choose one with --sheet NAME.",
-    "header": "If the columns are named in another row, give its number with --header ROW.",
-    "lookalikes": "Correct the file, or say what they are: --lookalikes same, or different.",
-}
+class Merged(str):
+    """The value of a merged cell, on one of its rows after the first."""
 
 
 def tidy(cell: str) -> str:
@@ -94,13 +77,33 @@ def count(cell: str, *, commas_group: bool) -> int:
     return int(number)
 
 
-def quoted(name: str) -> str:
-    """A cell's text, set off in a message."""
-    return f"“{name[:60]}…”" if len(name) > 60 else f"“{name}”"
+def numbers(cells: Collection[str], delimiter: str | None) -> dict[str, float | str]:
+    """The number in each tidy cell of a column, or what is wrong with it.
+
+    Examples:
+        >>> numbers(["1,5", "−2", "1,250"], ";"), numbers(["1,250", "1.5"], ",")
+        ({'1,5': 1.5, '−2': -2.0, '1,250': 1.25}, {'1,250': 1250.0, '1.5': 1.5})
+    """
+    # A mark parts thousands, and not decimals, only if it could do so in every cell that has it.
+    may_group = {
+        mark: all(_GROUPED.fullmatch(cell.lstrip("-−")) for cell in cells if mark in cell)
+        for mark in ",."
+    }
+    is_unclear = {",": delimiter != ",", ".": delimiter == ";"}
+    is_mixed = any(not re.search("[,.]", cell) for cell in cells)
+
+    def number(cell: str) -> float | str:
+        for mark in (mark for mark in ",." if mark in cell and may_group[mark]):
+            if is_unclear[mark] and (is_mixed or delimiter != ";"):
+                return "may have a mark for thousands, or three decimals. Save it as plain digits"
+            cell = cell.replace(",", "") if delimiter == "," else cell
+        cell = cell.replace(",", ".").replace("−", "-")
+        if not _NUMBER.fullmatch(cell) or abs(float(cell)) > 1e100:
+            return "is not a number"
+        return float(cell)
+
+    return {cell: number(cell) for cell in cells}
 
 
-def listed(names: Iterable[str], limit: int = 30) -> str:
-    """Names in the order given, for a message."""
-    names = list(names)
-    more = f" and {len(names) - limit:,} more" if len(names) > limit else ""
-    return ", ".join(map(quoted, names[:limit])) + more
+def is_number(cell: str) -> bool:
+    return bool(_NUMBER.fullmatch(cell.removesuffix("%").strip().replace(",", ".")))

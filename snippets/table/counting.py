@@ -1,354 +1,228 @@
-"""Count a table's rows by group and by cluster, and refuse what could be counted in two ways."""
+"""From a table and its owner's choices to counts. What could be counted in two ways is asked."""
 
-from collections import Counter, deque
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
-from functools import lru_cache
-from itertools import chain, islice, takewhile
-from operator import itemgetter
-from typing import Literal, NamedTuple, TypeAlias
+from collections import Counter
+from collections.abc import Callable, Collection
 
-from snippets.corpus.tally import Counts
-from snippets.table import cells
-from snippets.table.cells import MISSING, TableError, listed, quoted, tidy
-from snippets.table.formats import Format
-from snippets.table.layout import HEAD_ROWS, Row, Table
-from snippets.table.totals import RunningSums, is_footer, is_subheading
-
-MAX_GROUPS = 50_000
-MAX_COMBINATIONS = 500_000
-"""The most combinations of outcome, group and cluster. Memory grows with these, and not rows."""
-
-MAX_SUBHEADINGS = 3
-
-NO_GROUP = "(empty)"
-
-Lookalikes: TypeAlias = Literal["same", "different"] | None
+from snippets.table import doubts, predictors
+from snippets.table.cells import tidy
+from snippets.table.choices import Choices, CountColumns, Outcome, as_list
+from snippets.table.layout import Table
+from snippets.table.naming import Namer
+from snippets.table.outcomes import label
+from snippets.table.questions import (
+    Answer,
+    TableError,
+    joined,
+    quoted,
+    rows_named,
+    shown,
+)
+from snippets.table.reading import Counted, LeftOut, Reading, Recipe
+from snippets.table.tallying import Kind, rows_of, tally, tokens_with
+from snippets.table.totals import possible_totals
 
 
-@dataclass(frozen=True, init=False)
-class Outcome:
-    """Each row is a token, whose label is 1 if `column` has one of `values`, and otherwise 0.
-
-    Examples:
-        >>> Outcome("variant", "that", "which")
-        Outcome(column='variant', values=('that', 'which'))
-    """
-
-    column: str
-    values: tuple[str, ...]
-
-    def __init__(self, column: str, value: str | float, *values: str | float) -> None:
-        object.__setattr__(self, "column", column)
-        object.__setattr__(self, "values", tuple(map(str, (value, *values))))
+def count_table(table: Table, choices: Choices, *, is_header_given: bool) -> Counted:
+    return _Counter(table, choices).count(is_header_given)
 
 
-@dataclass(frozen=True)
-class CountColumns:
-    """Each row holds two counts, in the columns that `k` and `n` name."""
+class _Counter:
+    def __init__(self, table: Table, choices: Choices) -> None:
+        self._table, self._choices = table, choices
+        self._namer, self._recipe = Namer(table, choices.lookalikes), Recipe()
+        self._reasons: list[LeftOut] = []
+        skips = as_list(choices.skip_rows)
+        if wrong := [row for row in skips if not (row.isdigit() or row == "none")]:
+            raise ValueError(f"A row to skip is a number, or none, but not {quoted(wrong[0])}.")
+        self._trusts_rows = "none" in skips
+        table.skipped = self._skipped = {int(row) for row in skips if row != "none"}
 
-    k: str
-    n: str
-
-
-TableRule: TypeAlias = Outcome | CountColumns
-
-
-@dataclass(frozen=True)
-class Reading:
-    """What was made of a table's rows, so that its owner can check.
-
-    Attributes:
-        rule: The rule, with names as the file spells them.
-        ones: For an `Outcome`, the values counted as 1, each with its number of rows.
-        zeros: The same for 0.
-        left_out: How many rows had no outcome, or no counts.
-        first_left_out: The number of the first such row.
-        format: How the file was saved.
-        header: The number of the row that names the columns.
-        is_tidy: The file is a bare table, and every cell that was used is counted as it is spelt.
-    """
-
-    rule: TableRule
-    ones: dict[str, int]
-    zeros: dict[str, int]
-    left_out: int
-    first_left_out: int | None
-    format: Format
-    header: int
-    is_tidy: bool
-
-
-class Counted(NamedTuple):
-    """The counts of each group's clusters. Without a column for one, its name is ""."""
-
-    groups: dict[str, dict[str, Counts]]
-    by: str | None
-    cluster: str | None
-    reading: Reading
-
-
-@dataclass(slots=True)
-class _Alike:
-    """The rows that are spelt alike in every column that is used."""
-
-    first_row: int
-    rows: int = 0
-    is_left_out: bool = False
-    k: int = 0
-    n: int = 0
-
-
-_Kinds: TypeAlias = dict[tuple[str, ...], _Alike]
-"""By the spelling of the outcome, then of any group, then of any cluster."""
-
-
-@dataclass
-class _Column:
-    """Gives each spelling in a column its name. They must come in the order of their rows."""
-
-    table: Table
-    index: int
-    lookalikes: Lookalikes
-    names: dict[str, str] = field(default_factory=dict)
-    _firsts: dict[str, tuple[str, int]] = field(default_factory=dict)
-
-    @property
-    def title(self) -> str:
-        return self.table.columns[self.index]
-
-    def name(self, cell: str, row: int) -> str:
-        if cell not in self.names:
-            self.names[cell] = self._new_name(tidy(cell), row)
-        return self.names[cell]
-
-    def _new_name(self, name: str, row: int) -> str:
-        if name in cells.FAILED_FORMULAS:
-            raise self.table.error(
-                row, f"{quoted(self.title)} holds {name}, from a formula that failed. Correct it."
+        self._counted = list(map(table.index, choices.counted_columns))
+        self._has_tokens = isinstance(choices.rule, Outcome)
+        if not self._has_tokens and (choices.against or choices.against_rest or choices.weight):
+            raise ValueError(
+                "against and weight are for an outcome, and not for columns of counts."
             )
-        if self.lookalikes == "different" or name in MISSING:
-            return name
-        first, first_row = self._firsts.setdefault(cells.likeness(name), (name, row))
-        if first != name and not self.lookalikes:
-            raise self.table.error(
-                row,
-                f"{quoted(self.title)} has {quoted(name)} here and {quoted(first)} in row "
-                f"{first_row:,}, which may or may not be one value.",
-                "lookalikes",
-            )
-        return first
-
-
-def count_table(
-    table: Table,
-    rule: TableRule,
-    by: str | None = None,
-    cluster: str | None = None,
-    lookalikes: Lookalikes = None,
-) -> Counted:
-    """Go through the rows once."""
-    if lookalikes not in (None, "same", "different"):
-        raise ValueError(f"lookalikes must be 'same' or 'different', not {lookalikes!r}.")
-
-    def column(name: str) -> _Column:
-        return _Column(table, table.index(name), lookalikes)
-
-    measured = [column(name) for name in columns_of(rule)]
-    grouping, clustering = (None if name is None else column(name) for name in (by, cluster))
-    splits = [each for each in (grouping, clustering) if each]
-    for index, uses in Counter([each.index for each in measured + splits]).items():
-        if uses > 1 and any(each.index == index for each in measured):
+        is_weighted = choices.weight and (choices.weight != "none" or "none" in table.columns)
+        self._weight = [table.index(choices.weight or "")] if is_weighted else []
+        self._groups = list(map(table.index, choices.groups))
+        self._numbers = list(map(table.index, choices.numbers))
+        self._cluster = [table.index(choices.cluster)] if choices.cluster is not None else []
+        self._splits = self._groups + self._numbers + self._cluster
+        uses = Counter(self._counted + self._weight + self._groups + self._numbers)
+        uses.update(set(self._cluster) - set(self._groups))
+        if twice := [place for place in uses if uses[place] > 1]:
             raise TableError(
-                f"{quoted(table.columns[index])} is what is counted, "
-                "so it cannot serve for anything else. Choose another column."
+                f"{quoted(table.columns[twice[0]])} is named twice, and a column can serve for "
+                "only one thing. Choose another column."
             )
+        self._filters = [
+            (table.index(column), keeps, as_list(values))
+            for keeps, filters in ((True, choices.where), (False, choices.without))
+            for column, values in filters.items()
+        ]
 
-    ones: Counter[str] = Counter()
-    zeros: Counter[str] = Counter()
-    if isinstance(rule, Outcome):
-        kinds, ones, zeros = _count_tokens(table, measured[0], rule.values, splits)
-        rule = Outcome(measured[0].title, *ones)
-    else:
-        kinds = _add_counts(table, measured[0], measured[1], splits)
-        rule = CountColumns(measured[0].title, measured[1].title)
+    def count(self, is_header_given: bool) -> Counted:
+        table, choices, counted = self._table, self._choices, self._counted
+        if not is_header_given:
+            doubts.check_header(table, counted)
+        if self._has_tokens and not choices.weight:
+            doubts.check_frequencies(table, counted[0], self._splits)
+        named = [*counted[: self._has_tokens], *self._splits, *(f[0] for f in self._filters)]
+        is_part = isinstance(choices.rule, CountColumns) and choices.rule.n is not None
+        amounts = self._weight if self._has_tokens else counted
+        self._tally = tally(table, list(dict.fromkeys(named)), amounts, is_part)
+        self._kinds = self._tally.kinds
+        if not self._kinds:
+            raise TableError(f"{table.name} has no rows below its header, row {table.header}.")
+        self._choose_rows()
+        ones, zeros = self._label() if self._has_tokens else ({}, {})
+        if amounts:
+            self._check_counts()
+        sizes = {kind: self._size(kind, ones) for kind in self._kinds}
+        self._kinds = [kind for kind in self._kinds if sizes[kind][1]]
+        if not self._kinds:
+            raise TableError(f"{table.name}: the rows that are left hold no token.")
+        if not self._trusts_rows:
+            self._ask_of_sums(ones)
+        return self._split(sizes, self._reading(ones, zeros))
 
-    groups = _grouped(table, kinds, grouping, clustering)
-    left_out = [kind for kind in kinds.values() if kind.is_left_out]
-    spellings = (pair for each in measured + splits for pair in each.names.items())
-    reading = Reading(
-        rule,
-        dict(ones.most_common()),
-        dict(zeros.most_common()),
-        sum(kind.rows for kind in left_out),
-        min((kind.first_row for kind in left_out), default=None),
-        table.format,
-        table.header,
-        table.is_regular and all(cell == name for cell, name in spellings),
-    )
-    by, cluster = (each.title if each else None for each in (grouping, clustering))
-    return Counted(groups, by, cluster, reading)
+    def _leave_out(self, reason: str, test: Callable[[Kind], bool]) -> None:
+        if gone := list(filter(test, self._kinds)):
+            self._kinds = [kind for kind in self._kinds if not test(kind)]
+            self._reasons.append(LeftOut(reason, *rows_of(gone)))
 
-
-def columns_of(rule: TableRule) -> list[str]:
-    """The columns that a rule counts."""
-    return [rule.column] if isinstance(rule, Outcome) else [rule.k, rule.n]
-
-
-def _count_tokens(
-    table: Table, outcome: _Column, values: Iterable[str], splits: list[_Column]
-) -> tuple[_Kinds, Counter[str], Counter[str]]:
-    kinds: _Kinds = {}
-    spelling = _picker([outcome, *splits])
-    rows = iter(table)
-    first_rows = list(islice(rows, HEAD_ROWS))
-    last_rows: deque[Row] = deque(maxlen=5)
-    for number, row in chain(first_rows, rows):
-        kind = kinds.get(key := spelling(row)) or _new_kind(table, kinds, key, number)
-        kind.rows += 1
-        last_rows.append((number, row))
-
-    rows_with: Counter[str] = Counter()
-    for key, kind in kinds.items():
-        rows_with[outcome.name(key[0], kind.first_row)] += kind.rows
-    if not rows_with:
-        raise TableError(f"{table.name} has no rows below its header, row {table.header}.")
-    wanted = [_value(outcome, value, rows_with) for value in values]
-    lone_zeros = {name for name, count in rows_with.items() if count == 1} - MISSING - {*wanted}
-    _refuse_remarks(outcome, lone_zeros, first_rows, last_rows)
-
-    ones = Counter({name: rows_with[name] for name in wanted})
-    zeros = Counter({v: n for v, n in rows_with.items() if v not in ones and v not in MISSING})
-    for key, kind in kinds.items():
-        name = outcome.names[key[0]]
-        kind.is_left_out = name not in ones and name not in zeros
-        if not kind.is_left_out:
-            kind.k, kind.n = kind.rows * (name in ones), kind.rows
-    return kinds, ones, zeros
-
-
-def _refuse_remarks(
-    outcome: _Column, lone_zeros: set[str], first_rows: list[Row], last_rows: Iterable[Row]
-) -> None:
-    """Stop at a row above or below the tokens that would be counted as a 0."""
-
-    def name(row: list[str]) -> str:
-        return outcome.names[row[outcome.index]]
-
-    def error(number: int, row: list[str], what: str, way: str) -> TableError:
-        return outcome.table.error(
-            number,
-            f"this looks like {what}, and is the only row whose {quoted(outcome.title)} is "
-            f"{quoted(name(row))}. Delete it or, if it is a token, move it {way} among the others.",
-        )
-
-    top = first_rows[:MAX_SUBHEADINGS]
-    suspects = list(takewhile(lambda r: name(r[1]) in lone_zeros or name(r[1]) in MISSING, top))
-    below = [row for _, row in first_rows[len(suspects) :]]
-    for number, row in suspects:
-        if name(row) in lone_zeros and is_subheading(row, below):
-            raise error(number, row, "a row of units or notes", "down")
-    for number, row in last_rows:
-        if name(row) in lone_zeros and is_footer(outcome.table, row):
-            raise error(number, row, "a total or a note", "up")
-
-
-def _value(outcome: _Column, value: str, rows_with: Counter[str]) -> str:
-    names = [name for name, _ in rows_with.most_common() if name]
-    found = cells.find(value, names)
-    if len(found) == 1 and (found[0] == tidy(value) or outcome.lookalikes != "different"):
-        return found[0]
-    have = f"Its values are {listed(names)}." if names else "The column is empty."
-    if outcome.table.format.is_legacy and not "".join(names).isascii():
-        have += " If their letters look wrong, save the file as CSV UTF-8."
-    raise TableError(
-        f"{outcome.table.name}: {quoted(outcome.title)} is never {quoted(value)}. {have}"
-    )
-
-
-def _add_counts(table: Table, ones: _Column, totals: _Column, splits: list[_Column]) -> _Kinds:
-    commas_group = table.format.delimiter == ","
-
-    @lru_cache(maxsize=2**14)
-    def parse(cell: str) -> int | None:
-        name = tidy(cell)
-        count = None if name in MISSING else cells.count(name, commas_group=commas_group)
-        table.is_regular &= cell == (name if count is None else str(count))
-        return count
-
-    def read(column: _Column, number: int, row: list[str]) -> int | None:
-        try:
-            return parse(row[column.index])
-        except ValueError as error:
-            cell = quoted(row[column.index].strip())
-            raise table.error(number, f"{cell} in {quoted(column.title)} {error}.") from None
-
-    kinds: _Kinds = {}
-    spelling = _picker(splits)
-    sums = RunningSums(table)
-    for number, row in table:
-        k, n = read(ones, number, row), read(totals, number, row)
-        is_left_out = k is None and n is None
-        key = ("" if is_left_out else "counts", *spelling(row))
-        kind = kinds.get(key) or _new_kind(table, kinds, key, number)
-        kind.rows, kind.is_left_out = kind.rows + 1, is_left_out
-        if is_left_out:
-            continue
-        if k is None or n is None:
-            lacking = quoted((ones if k is None else totals).title)
-            raise table.error(number, f"{lacking} has no count. If there were none, write 0.")
-        if k > n:
+    def _choose_rows(self) -> None:
+        table = self._table
+        if absent := self._skipped - self._tally.skipped:
+            raise TableError(f"{table.name} has nothing to skip in {rows_named(absent)}.")
+        if self._skipped:
+            self._reasons.append(
+                LeftOut("that were skipped", len(self._skipped), sorted(self._skipped))
+            )
+        if table.other_headers and not self._trusts_rows:
             raise table.error(
-                number,
-                f"{quoted(ones.title)} is {k:,}, which is more than the {n:,} of "
-                f"{quoted(totals.title)}. n counts all the tokens, and k some of them.",
+                table.other_headers[0],
+                "this names the columns in another order, so the rows below it would be misread. "
+                "Put their columns in the order of the first table.",
+                Answer("read them as they stand", {"skip_rows": table.other_headers}),
             )
-        kind.k, kind.n = kind.k + k, kind.n + n
-        sums.add(number, row, k, n)
-    sums.finish()
-    if not sums.n:
-        raise TableError(f"{table.name}: {quoted(totals.title)} counts no token.")
-    return kinds
-
-
-def _picker(columns: list[_Column]) -> Callable[[list[str]], tuple[str, ...]]:
-    indices = [column.index for column in columns]
-    if len(indices) > 1:
-        return itemgetter(*indices)
-    return (lambda row: (row[indices[0]],)) if indices else (lambda row: ())
-
-
-def _new_kind(table: Table, kinds: _Kinds, key: tuple[str, ...], number: int) -> _Alike:
-    if len(kinds) >= MAX_COMBINATIONS:
-        raise table.error(
-            number,
-            f"the chosen columns pass the limit of {MAX_COMBINATIONS:,} combinations of values. "
-            "One of them may hold a token's number or its sentence.",
-        )
-    kinds[key] = _Alike(number)
-    return kinds[key]
-
-
-def _grouped(
-    table: Table, kinds: _Kinds, by: _Column | None, cluster: _Column | None
-) -> dict[str, dict[str, Counts]]:
-    groups: dict[str, dict[str, Counts]] = {}
-    for key, kind in kinds.items():
-        if not kind.n:
-            continue
-        group = (by.name(key[1], kind.first_row) or NO_GROUP) if by else ""
-        member = cluster.name(key[-1], kind.first_row) if cluster else ""
-        if cluster and not member:
-            raise table.error(
-                kind.first_row,
-                f"{quoted(cluster.title)} is empty, so the row is in no cluster. "
-                "Fill it in on every row, and split any merged cells.",
+        for place, keeps, typed in self._filters:
+            names = self._namer.names(place, self._tally.kinds, typed, is_filter=True)
+            meant = self._namer.meant(place, typed, names)
+            chosen = {cell for cell in names if names[cell] in meant}
+            self._recipe.filters.append((place, keeps, sorted(chosen)))
+            reason = f"{'not ' * keeps}{joined(map(shown, sorted(meant)), 5, 'or')}"
+            self._leave_out(
+                f"where {quoted(table.columns[place])} is {reason if meant else 'not missing'}",
+                lambda kind: (kind.cells[place] in chosen) != keeps,  # noqa: B023
             )
-        k, n = groups.setdefault(group, {}).get(member, (0, 0))
-        groups[group][member] = Counts(k + kind.k, n + kind.n)
-    if by and len(groups) > MAX_GROUPS:
-        raise TableError(
-            f"{table.name}: {quoted(by.title)} makes {len(groups):,} groups, "
-            f"and the limit is {MAX_GROUPS:,}. Group by a column with fewer values."
+        if not self._kinds:
+            raise TableError(f"{table.name}: no row is left once the rows are chosen.")
+
+    def _label(self) -> tuple[dict[str, int], dict[str, int]]:
+        """Rows with neither label are left out."""
+        [place] = self._counted
+        names, ones, zeros, rest = label(
+            self._table, self._namer, self._choices, self._kinds, self._tally.kinds
         )
-    return groups
+        self._recipe.spellings[place] = names
+        where = f"where {quoted(self._title(place))} is {joined(map(shown, rest), 10, 'or')}"
+        others, labelled = set(rest), ones | zeros
+        self._leave_out(where, lambda kind: names[kind.cells[place]] in others)
+        self._leave_out("with no outcome", lambda kind: names[kind.cells[place]] not in labelled)
+        return ones, zeros
+
+    def _check_counts(self) -> None:
+        if fault := next((kind.fault for kind in self._kinds if kind.fault), None):
+            raise fault
+        self._leave_out("with no counts", lambda kind: not kind.amounts)
+        spellings = {cell: str(count) for cell, count in self._tally.spellings.items()}
+        self._recipe.spellings |= dict.fromkeys(self._weight or self._counted, spellings)
+
+    def _size(
+        self, kind: Kind, ones: Collection[str], amounts: tuple[int, ...] = ()
+    ) -> tuple[int, int]:
+        """k and n, of all the rows of a kind or of one with these amounts."""
+        amounts, rule, place = amounts or kind.amounts, self._choices.rule, self._counted[0]
+        if isinstance(rule, CountColumns):
+            return amounts[0], amounts[1] + (0 if rule.n is not None else amounts[0])
+        n = amounts[0] if amounts else kind.rows
+        return n * (self._recipe.spellings[place][kind.cells[place]] in ones), n
+
+    def _ask_of_sums(self, ones: Collection[str]) -> None:
+        table, kept, place = self._table, set(self._kinds), self._counted[0]
+        if not self._tally.counts:
+            last = [row for row, kind in self._tally.last_rows if kind in kept]
+            rows_with = tokens_with(self._kinds, place, self._recipe.spellings[place])
+            if found := doubts.summary_rows(table, last, place, rows_with):
+                raise doubts.ask_of_rows(table, found, "a summary of the tokens, and no token")
+            return
+        # A total is of all the rows, chosen or not. With frequencies, each variant has its own.
+        series: dict[str, list[tuple[int, tuple[int, int], Kind]]] = {}
+        for number, amounts, kind in self._tally.counts:
+            size = (0, amounts[0]) if self._weight else self._size(kind, ones, amounts)
+            if size[1]:
+                variant = tidy(kind.cells[place]) if self._weight else ""
+                series.setdefault(variant, []).append((number, size, kind))
+        counted = [rows for rows in series.values() if any(kind in kept for *_, kind in rows)]
+        totals = [
+            [rows[at] for at in possible_totals([row[1] for row in rows])] for rows in counted
+        ]
+        found = [number for rows in totals for number, _, kind in rows if kind in kept]
+        if found and sum(map(bool, totals)) >= min(2, len(totals)):
+            what = "a total or a mean of other rows, whose tokens would then count twice"
+            raise doubts.ask_of_rows(table, found, what)
+
+    def _split(self, sizes: dict[Kind, tuple[int, int]], reading: Reading) -> Counted:
+        table, values = self._table, self._recipe.spellings
+        kept = set(map(table.index, as_list(self._choices.keep_missing)))
+        for place in self._splits:
+            role: predictors.Role = "number" if place in self._numbers else "group"
+            role = "cluster" if place in self._cluster else role
+            values[place] = predictors.values(
+                table, self._namer, place, self._kinds, role, keeps_missing=place in kept
+            )
+        sums: dict[tuple[str, ...], tuple[int, int]] = {}
+        for kind in self._kinds:
+            key = tuple(values[place][kind.cells[place]] for place in self._splits)
+            (k, n), (more_k, more_n) = sums.get(key, (0, 0)), sizes[kind]
+            sums[key] = k + more_k, n + more_n
+        columns = dict(zip(self._splits, map(list, zip(*sums, strict=True)), strict=True))
+        return Counted(
+            [k for k, _ in sums.values()],
+            [n for _, n in sums.values()],
+            {self._title(place): columns[place] for place in self._groups},
+            {
+                self._title(place): [float(x.replace(",", ".")) for x in columns[place]]
+                for place in self._numbers
+            },
+            next(map(self._title, self._cluster), None),
+            next((columns[place] for place in self._cluster), None),
+            reading,
+        )
+
+    def _reading(self, ones: dict[str, int], zeros: dict[str, int]) -> Reading:
+        table, recipe, rule = self._table, self._recipe, self._choices.rule
+        first, *second = map(self._title, self._counted)
+        if isinstance(rule, Outcome):
+            rule = Outcome(first, *ones)
+        else:
+            rule = CountColumns(first, *second) if rule.n else CountColumns(first, None, *second)
+        recipe.places = {self._title(p): p for p in self._counted + self._weight + self._splits}
+        recipe.width, recipe.dropped_rows = table.widest, sorted({*table.repeats, *self._skipped})
+        return Reading(
+            rule,
+            ones,
+            zeros,
+            sum(reason.rows for reason in self._reasons),
+            min((reason.first_rows[0] for reason in self._reasons), default=None),
+            self._reasons,
+            table.format,
+            table.header,
+            next(map(self._title, self._weight), None),
+            recipe,
+        )
+
+    def _title(self, place: int) -> str:
+        return self._table.columns[place]

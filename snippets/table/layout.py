@@ -1,17 +1,20 @@
 """Find the table in a file's rows: the row that names the columns, and the data below it."""
 
+import io
 import sys
 import tempfile
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from itertools import chain, islice
 from pathlib import Path
-from typing import IO, TypeAlias
+from typing import IO, Literal, TypeAlias
 
 from snippets.corpus.reader import File, display_name
-from snippets.table.cells import TableError, find, listed, quoted, tidy
-from snippets.table.formats import MAX_BYTES, Format, read_rows
+from snippets.table import workbooks
+from snippets.table.cells import find, tidy
+from snippets.table.questions import Answer, TableError, listed, quoted
+from snippets.table.text import MAX_BYTES, Format, check_size, read_text
 
 Row: TypeAlias = tuple[int, list[str]]
 """A row's number, as a spreadsheet shows it, and its cells."""
@@ -20,40 +23,43 @@ HEAD_ROWS = 100
 """The header is looked for among this many rows that are not empty."""
 
 
-class ColumnError(TableError):
-    """The table has no `column`."""
-
-    def __init__(self, problem: str, column: str) -> None:
-        super().__init__(problem, "header")
-        self.column = column
-
-
 class Table:
     """Named columns, and rows that can be gone through once.
 
     Attributes:
-        header: The number of the row that names the columns.
-        is_regular: So far, the file has held a header and rows of its width, and nothing else.
+        header: The number of the row that names the columns, or 0 if they only have numbers.
+        head: The first rows below it.
+        repeats: The numbers of the rows so far that repeat the header.
+        other_headers: Those of the rows that have its names in another order.
+        skipped: The numbers of the rows that are not to be read, and so may be of any width.
+        widest: The most cells that any row has had so far.
     """
 
-    def __init__(self, name: str, format: Format, header: Row, rows: Iterator[Row]) -> None:
+    def __init__(
+        self, name: str, format: Format, header: Row, head: list[Row], rest: Iterator[Row]
+    ) -> None:
         self.name = f"{name}, sheet {quoted(format.sheet)}" if format.sheet else name
-        self.format, self._rows = format, rows
+        self.format, self._rows = format, chain(head, rest)
         self.header, self._header_cells = header
         self.columns = [tidy(cell) for cell in self._header_cells]
-        self.is_regular = self.header == 1 and self.columns == self._header_cells
+        self.widest, self.repeats = len(self.columns), list[int]()
+        self.other_headers: list[int] = []
+        self.skipped: Container[int] = ()
+        fitted = ((cells + [""] * self.widest)[: self.widest] for _, cells in head)
+        self.head = [list(map(tidy, cells)) for cells in fitted if cells != self._header_cells]
 
     def __iter__(self) -> Iterator[Row]:
-        width, last = len(self.columns), self.header
+        width = len(self.columns)
+        headings = set(self._header_cells if width > 1 and self.header else ())
         for number, cells in self._rows:
             if len(cells) != width:
                 cells = self._fitted(number, cells)
             # Tables that were pasted one under another repeat the header.
-            if width > 1 and cells == self._header_cells:
-                continue
-            if number != last + 1:
-                self.is_regular = False
-            last = number
+            if cells[0] in headings and set(cells) == headings and number not in self.skipped:
+                if cells == self._header_cells:
+                    self.repeats.append(number)
+                    continue
+                self.other_headers.append(number)
             yield number, cells
 
     def index(self, column: str) -> int:
@@ -61,10 +67,11 @@ class Table:
         found = find(column, filter(None, self.columns))
         places = [place for place, name in enumerate(self.columns) if name in found]
         if not places:
-            raise ColumnError(
-                f"{self.name} has no column {quoted(column)}. The columns, in row {self.header}, "
+            where = f", in row {self.header}," if self.header else ""
+            raise TableError(
+                f"{self.name} has no column {quoted(column)}. The columns{where} "
                 f"are {listed(filter(None, self.columns), 100)}.",
-                column,
+                option="header",
             )
         if len(places) > 1:
             raise self.error(
@@ -74,39 +81,82 @@ class Table:
             )
         return places[0]
 
-    def error(self, row: int, cause: str, option: str | None = None) -> TableError:
+    def error(self, row: int, cause: str, *answers: Answer) -> TableError:
         """An error that names the file and a row."""
-        return TableError(f"{self.name}, row {row:,}: {cause}", option)
+        return TableError(f"{self.name}, row {row}: {cause}", *answers)
 
     def _fitted(self, number: int, cells: list[str]) -> list[str]:
-        width, self.is_regular = len(self.columns), False
-        if self.format.delimiter and "".join(cells[width:]).strip():
+        width, self.widest = len(self.columns), max(self.widest, len(cells))
+        if self.format.delimiter and number not in self.skipped and "".join(cells[width:]).strip():
             raise self.error(
                 number,
-                f"there are {len(cells)} cells, but row {self.header} names {width}, so some may "
+                f"there are {len(cells)} cells, but {width} columns have names, so some may "
                 "be in the wrong column. Name every column, and put quotation marks around a cell "
                 f"that holds {self.format.delimiter!r}.",
+                Answer("leave this row out", {"skip_rows": [number]}),
             )
         return cells[:width] + [""] * (width - len(cells))
 
 
 @contextmanager
 def open_table(
-    file: File, sheet: str | None = None, header: int | None = None, wanted: Sequence[str] = ()
+    file: File,
+    sheet: str | None = None,
+    header: int | None = None,
+    row_names: Literal["yes", "no"] | None = None,
+    wanted: Sequence[str] = (),
 ) -> Iterator[Table]:
     """The table in a file. The `wanted` columns help to tell its header from a title."""
     name = display_name(file)
-    with _open(file, name) as data, read_rows(data, name, sheet) as (format, all_rows):
+    with _open(file, name) as data:
+        format, all_rows = _read(data, name, sheet)
         rows = (row for row in enumerate(all_rows, 1) if "".join(row[1]).strip())
-        if header is not None:
-            rows = (row for row in rows if row[0] >= header)
-        head = list(islice(rows, HEAD_ROWS))
-        if header is not None and (not head or head[0][0] != header):
-            raise TableError(f"{name}, row {header:,}: it is empty, so it names nothing.", "header")
+        above = list(islice(rows, HEAD_ROWS + (header or 0)))
+        head = [row for row in above if row[0] >= (header or 0)]
+        if header and (not head or head[0][0] != header):
+            raise TableError(f"{name}, row {header}: it is empty.", option="header")
         if not head:
             raise TableError(f"{name} is empty.")
-        at = 0 if header else _header_index([cells for _, cells in head], wanted)
-        yield Table(name, format, head[at], chain(head[at + 1 :], rows))
+        if header == 0:
+            width = max(len(cells) for _, cells in head)
+            head.insert(0, (0, [str(number + 1) for number in range(width)]))
+        elif row_names == "yes" or (not row_names and _has_row_names(head, format, name)):
+            head[0], header = (head[0][0], ["", *head[0][1]]), head[0][0]
+        at = _header_index([cells for _, cells in head], wanted) if header is None else 0
+        table = Table(name, format, head[at], head[at + 1 :], rows)
+        table.widest = max(table.widest, *(len(cells) for _, cells in above))
+        yield table
+
+
+def _read(file: IO[bytes], name: str, sheet: str | None) -> tuple[Format, Iterator[list[str]]]:
+    """The content decides how, and not the name."""
+    check_size(file.seek(0, io.SEEK_END), name)
+    file.seek(0)
+    if file.read(4) in workbooks.SIGNATURES:
+        return workbooks.read_sheet(file, name, sheet)
+    if sheet is not None:
+        raise TableError(f"{name} is not a workbook, so it has no sheet {quoted(sheet)}.")
+    return read_text(file, name)
+
+
+def _has_row_names(head: list[Row], format: Format, name: str) -> bool:
+    """R's write.table starts each row with a name of its own, and has no heading for them."""
+    (number, header), *rows = head
+    firsts = {cells[0] for _, cells in rows}
+    is_one_short = {len(cells) for _, cells in rows} == {len(header) + 1}
+    if not (is_one_short and len(firsts) == len(rows) and (header[1:] or format.starts_quoted)):
+        return False
+    is_last_filled = any(cells[-1].strip() for _, cells in rows)
+    if format.starts_quoted and (is_last_filled or format.delimiter in (" ", "\t")):
+        return True
+    if is_last_filled and all(first.isdigit() for first in firsts):
+        return True
+    raise TableError(
+        f"{name}: each row has one cell more than row {number}, which names the columns. The "
+        f"first row below it starts with {quoted(rows[0][1][0])}.",
+        Answer("take that for a row's name, as R writes it", {"row_names": "yes"}),
+        Answer(f"take it for {quoted(tidy(header[0]))}", {"row_names": "no"}),
+    )
 
 
 def _header_index(head: list[list[str]], wanted: Sequence[str]) -> int:

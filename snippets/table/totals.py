@@ -1,76 +1,78 @@
-"""Rows that sum up or remark on the data, and would spoil the counts if taken for data."""
+"""Rows of counts that may be sums of others. Only arithmetic is used, so any language will do."""
 
-import re
-from collections import Counter
+from bisect import bisect_left
+from collections.abc import Sequence
+from itertools import accumulate
 
-from snippets.table.cells import MISSING, tidy
-from snippets.table.layout import Table
+Pair = tuple[int, int]
+"""A row's k and n."""
 
-_TOTAL = re.compile(r"(.{0,40} |sub)?totals?\b.{0,12}|(sum|all|overall):?", re.IGNORECASE)
-
-
-def is_footer(table: Table, row: list[str]) -> bool:
-    """Whether a row of tokens is a lone note or sum, or is labelled as a total."""
-    filled = [cell for cell in map(tidy, row) if cell]
-    if len(filled) == 1:
-        return len(list(filter(None, table.columns))) > 1
-    return bool(_TOTAL.fullmatch(filled[0])) and (filled[-1].isdigit() or len(filled) < len(row))
+SMALL_TABLE = 100
 
 
-def is_subheading(row: list[str], below: list[list[str]]) -> bool:
-    """Whether a row at the top describes the columns, as a row of units or of codes does.
+def possible_totals(rows: Sequence[Pair]) -> list[int]:
+    """The places of the rows that look like a total, a subtotal or a mean. No n may be 0.
 
-    It has no cell in common with the rows below, and in some column that is out of place:
-    the others hold numbers, or keep to a few values.
+    Examples:
+        >>> possible_totals([(4, 9), (1, 4), (3, 5), (2, 7), (2, 7), (6, 16)])
+        [0, 3, 5]
     """
-    is_out_of_place = False
-    for cell, *others in zip(row, *below, strict=True):
-        values = Counter(value for value in map(tidy, others) if value not in MISSING)
-        if (cell := tidy(cell)) in values:
-            return False
-        if values and cell not in MISSING and not cell.isdigit():
-            lone = sum(rows == 1 for rows in values.values())
-            is_out_of_place |= 10 * lone <= values.total() or all(map(str.isdigit, values))
-    return is_out_of_place
+    if len(rows) < 3:
+        return []
+    grand = _grand_total(rows)
+    places = [place for place in range(len(rows)) if place != grand]
+    found = [] if grand is None else [grand]
+    above, below = (_subtotals(rows, order, found) for order in (places, places[::-1]))
+    found += above if len(above) >= len(below) else below
+    rest = sorted(set(places) - set(found))
+    for end in (-1, 0):
+        if len(rest) > 2 and _sums_up(rows[rest[end]], [rows[p] for p in rest if p != rest[end]]):
+            found.append(rest.pop(end))
+    return sorted(found)
 
 
-class RunningSums:
-    """Follows a table of counts, and refuses a row that holds the sums of others."""
-
-    def __init__(self, table: Table) -> None:
-        self.k = self.n = 0
-        self._table, self._rows = table, 0
-        self._first_total: tuple[int, int, int] | None = None
-        self._suspect: int | None = None
-
-    def add(self, number: int, row: list[str], k: int, n: int) -> None:
-        self._suspect = None
-        if not self._rows and _is_named_total(row):
-            self._first_total = number, k, n
-        if n and (k, n) == (self.k, self.n):
-            if _is_named_total(row):
-                self._refuse(number)
-            # Sums recur by chance among the first few rows, and a real total comes last.
-            labels = [cell for cell in map(tidy, row) if not cell.isdigit()]
-            if self._rows >= (2 if labels and not any(labels) else 3):
-                self._suspect = number
-        self.k, self.n, self._rows = self.k + k, self.n + n, self._rows + 1
-
-    def finish(self) -> None:
-        if self._suspect:
-            self._refuse(self._suspect)
-        if self._first_total:
-            number, k, n = self._first_total
-            if n and (2 * k, 2 * n) == (self.k, self.n):
-                self._refuse(number)
-
-    def _refuse(self, number: int) -> None:
-        raise self._table.error(
-            number,
-            "its counts are the sums of other rows, so tokens would count twice. "
-            "Delete any totals or, if this row is data, move it among the others.",
-        )
+def _sum(rows: Sequence[Pair]) -> Pair:
+    return sum(k for k, _ in rows), sum(n for _, n in rows)
 
 
-def _is_named_total(row: list[str]) -> bool:
-    return any(_TOTAL.fullmatch(tidy(cell)) for cell in row)
+def _grand_total(rows: Sequence[Pair]) -> int | None:
+    """With each level of subtotals, the other rows hold it once more."""
+    place = max(range(len(rows)), key=lambda place: rows[place][1])
+    (k, n), whole = rows[place], _sum(rows)
+    is_alone = sum(other >= n for _, other in rows) == 1
+    return place if is_alone and any(whole == (m * k, m * n) for m in (2, 3, 4)) else None
+
+
+def _subtotals(rows: Sequence[Pair], order: list[int], grand: list[int]) -> list[int]:
+    """The rows that equal the sum of those that come next in this order."""
+    ks, ns = (list(accumulate((rows[p][side] for p in order), initial=0)) for side in (0, 1))
+    runs, at = {}, 0
+    while at < len(order):
+        k, n = rows[order[at]]
+        end = bisect_left(ns, ns[at + 1] + n)
+        if end < len(ns) and (ks[end] - ks[at + 1], ns[end] - ns[at + 1]) == (k, n):
+            runs[order[at]], at = end - at - 1, end
+        else:
+            at += 1
+    # Equal neighbours are common, and small counts add up by chance. Subtotals come together.
+    sums = [rows[place][1] for place, length in runs.items() if length > 1]
+    covered = 2 * sum(rows[place][1] for place in runs) / ns[-1]
+    if covered == 1 and (sums or grand):
+        return list(runs)
+    is_likely = 4 * sum(sums) > ns[-1] or (len(rows) <= SMALL_TABLE and max(sums, default=0) >= 10)
+    return [place for place, length in runs.items() if length > 1] if is_likely else []
+
+
+def _sums_up(row: Pair, others: list[Pair]) -> bool:
+    """Whether a row at one end is the mean of the others, or a total that misses some."""
+    (k, n), (all_k, all_n), count = row, _sum(others), len(others)
+    if len(set(others)) == 1 and row == others[0]:
+        return False
+    # A mean is saved as it was shown, which may be rounded.
+    slack = count / 2 if len({size for _, size in others}) > 1 and n >= 10 else 0
+    if abs(k * count - all_k) <= slack and abs(n * count - all_n) <= slack:
+        return True
+    if n < 10 or row in others:
+        return False
+    runs = (accumulate(order, lambda a, b: _sum([a, b])) for order in (others, others[::-1]))
+    return (all_k - k, all_n - n) in others or any(row in run for run in runs)

@@ -102,7 +102,8 @@ cat("ran\\n", file = "runs.txt", append = TRUE)"""
 
 
 def test_the_preview_follows_a_file_that_r_sources_under_a_computed_name(tmp_path):
-    r = """source(paste0("hel", "per.R"))\ncat("word", word, length(readLines(paste0("docs/a", ".md"))))"""
+    r = 'source(paste0("hel", "per.R"))\n'
+    r += 'cat("word", word, length(readLines(paste0("docs/a", ".md"))))'
     files = {"index.md": twins("1", r), "../helper.R": "word <- 'one'", "a.md": "x\n"}
     project = Project.of(tmp_path, files)
     with serving(project) as shows:

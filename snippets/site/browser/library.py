@@ -22,7 +22,7 @@ def library(project: Path) -> bytes:
         for entry in package.iterdir()
         if entry.name not in NOT_IN_LIBRARY
         for path in (entry.rglob("*") if entry.is_dir() else [entry])
-        if path.suffix == ".py" or path.name in ("matplotlibrc", "stored.json")
+        if path.suffix in (".py", ".R") or path.name in ("matplotlibrc", "stored.json")
     }
     files["_console.py"] = Path(__file__).with_name("console.py").read_bytes()
     source = Path(os.environ.get("SNIPPETS_CORPUS") or project / OWN_COUNTS).expanduser()

@@ -16,7 +16,7 @@ PYTHON, PLATFORM = "3.14", "pyemscripten_2026_0_wasm32"
 # Only numpy is loaded with Python. A script asks for another group by its name.
 WHEELS = {
     "numpy": ["numpy==2.6.0"],
-    "xlsx": ["openpyxl==3.1.5", "et_xmlfile==2.0.0"],
+    "workbooks": ["python_calamine==0.12.0"],
     "encodings": ["beautifulsoup4==4.15.0", "soupsieve==4.1.6", "typing_extensions==4.16.0"],
 }
 INDEX = "current.json"
