@@ -50,7 +50,9 @@ nav:
       - lesson/arg-max.md
       - lesson/concavity.md
       - lesson/model-limits.md
+  - Going further:
       - lesson/regression.md
+      - lesson/mixed-models.md
   - your-data.md
   - Background:
       - data.md

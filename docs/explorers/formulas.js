@@ -1,5 +1,5 @@
 // @ts-check
-// The only statistics that run in the browser. A test compares them with `snippets.bernoulli`.
+// The formulas that the explorers compute for themselves. A test compares them with `snippets.bernoulli`.
 
 /** @typedef {(pi: number, k: number, n: number) => number} Formula */
 

@@ -32,7 +32,7 @@ os.chdir("../lesson")  # where this site keeps that.csv
 # ## 1. From a file to counts {#file}
 #
 # The file records a choice: *I think that she left*, or *I think she left*. Each row is one clause
-# from the English Web Treebank, chosen by [this rule](../lesson/regression.md#rule). The column `that` has a 1 if the word is there and a 0 if it is not,
+# from the English Web Treebank, chosen by [this rule](../data.md#clauses). The column `that` has a 1 if the word is there and a 0 if it is not,
 # and `document` says which text the clause is from. Open the file in a spreadsheet to see it, and
 # then read it here.
 
@@ -182,34 +182,42 @@ for row in zip(names, plain, clustered, lengths, strict=True):
 #     same $\pi$ and independent tokens, the ratio would be about 1 however long they were.
 # :::
 #
-# A 95% interval reaches about two standard errors to each side, and that distance is its *margin*. With
-# few documents the standard error is itself uncertain, so the multiplier, known as Student's *t*, is
-# larger. The function `multiplier` finds it, and again you need not follow its lines.
+# A 95% interval reaches about two standard errors to each side. With few documents, or a few long ones,
+# the standard error is itself uncertain, so the interval must reach further. The function `interval`
+# follows [the site's method](../manual/your-own-corpus.md#methods), and again you need not follow its lines.
 
 
 # %%
-def multiplier(g):
-    """Student's t for g documents. In R: qt(0.975, g - 1)."""
+def student(df):
+    """In R: qt(0.975, df)."""
     angles = np.linspace(0, np.pi / 2, 100_001)
-    heights = np.cos(angles) ** (g - 2)
+    heights = np.cos(angles) ** (df - 1)
     areas = np.cumsum(heights) - (heights + 1) / 2
-    angle = np.interp(0.95 * areas[-1], areas, angles)
-    return np.sqrt(g - 1) * np.tan(angle)
+    return np.sqrt(df) * np.tan(np.interp(0.95 * areas[-1], areas, angles))
 
 
-def margin(ones, sizes):
-    return multiplier(len(sizes)) * fit(ones, sizes)[2]
+def interval(ones, sizes):
+    """Wilson's, for as many tokens as the documents are worth."""
+    p, n = fit(ones, sizes)[0], sizes.sum()
+    w = sizes / n
+    e = ((ones - sizes * (ones.sum() / n)) / n) ** 2 / (1 - w)
+    a = w**2 / (1 - w)
+    df = 1 / (sum(w**2) + sum(a) ** 2 - sum(a**2))
+    if sum(e) > 1e-25:  # and not only by rounding
+        n = min(n, p * (1 - p) / sum(e))
+        df = min(df, sum(e) ** 2 / sum(e**2))
+    t = student(df)
+    reach = t * np.sqrt(n * p * (1 - p) + t**2 / 4)
+    return (n * p + t**2 / 2 + np.array([-reach, reach])) / (n + t**2)
 
 
-for g in (3, 10, 100):
-    print(f"{g:3} documents: {multiplier(g):.2f} standard errors")
-
+ends = np.array([interval(doc_k[genre == g], doc_n[genre == g]) for g in names])
+print(ends.round(3))
 
 # %% figure="figure-lab-genres" alt="An estimate with an interval for each genre, from \\val{estimates.min():.3f} to \\val{estimates.max():.3f}, and a dashed line at \\val{pooled:.3f}." caption="The share of accusative labels by genre, with 95% intervals clustered by document. The dashed line is the pooled estimate."
 import matplotlib.pyplot as plt
 
-margins = [margin(doc_k[genre == g], doc_n[genre == g]) for g in names]
-plt.errorbar(estimates, names, xerr=margins, fmt="o")
+plt.errorbar(estimates, names, xerr=abs(ends.T - estimates), fmt="o")
 plt.axvline(pooled, color="C1", linestyle="--")
 plt.xlabel("estimate of π")
 plt.margins(y=0.15)
@@ -226,9 +234,8 @@ plt.show()
 # ??? note "Answer"
 #
 #     Write `k, n = tally(genre="weblog")`. The estimate is \val{fit(*tally(genre="weblog"))[0]:.3f}, and
-#     `margin(k, n)` is \val{margin(*tally(genre="weblog")):.3f}. So the interval runs from
-#     \val{fit(*tally(genre="weblog"))[0] - margin(*tally(genre="weblog")):.3f} to
-#     \val{fit(*tally(genre="weblog"))[0] + margin(*tally(genre="weblog")):.3f}. It rests on only
+#     `interval(k, n)` runs from \val{interval(*tally(genre="weblog"))[0]:.3f} to
+#     \val{interval(*tally(genre="weblog"))[1]:.3f}. It rests on only
 #     \val{len(tally(genre="weblog")[1])} documents.
 #
 # ## 5. Labels of your own {#own-labels}
@@ -236,8 +243,8 @@ plt.show()
 # This last cell reports on the whole file.
 
 # %%
-estimate, reach = my_k.sum() / my_n.sum(), margin(my_k, my_n)
-low, high = np.clip([estimate - reach, estimate + reach], 0, 1)
+estimate = my_k.sum() / my_n.sum()
+low, high = interval(my_k, my_n)
 print(f"k = {my_k.sum():,}, n = {my_n.sum():,}, estimate {estimate:.3f}")
 print(f"95% interval from {len(my_n)} texts: {low:.3f} to {high:.3f}")
 
@@ -254,8 +261,7 @@ print(f"95% interval from {len(my_n)} texts: {low:.3f} to {high:.3f}")
 # Steps 3 and 4 need the downloaded notebook. With only a browser, open your spreadsheet on the page
 # [Your own data](../your-data.md) instead, and choose your two columns from its menus.
 #
-# With a handful of texts the interval is only a rough guide, and if all texts have the same share it
-# [shrinks to a point](../related/estimators.md#coverage) that you should not believe. When texts
+# With a handful of texts the interval is wide. When texts
 # differ from each other, more texts help more than longer ones.
 #
 # [Your own data](../your-data.md) is also a way to check your result. It reads `.xlsx` files, and

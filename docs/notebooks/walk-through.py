@@ -86,6 +86,7 @@ grid = np.linspace(0.001, 0.999, 999)
 curve = log_likelihood(grid)
 best = grid[np.argmax(curve)]
 print(f"arg max {best:.3f}, height {curve.max():,.2f}")
+print(f"lower at .50 by {curve.max() - log_likelihood(0.50):,.2f}")
 
 # %% figure="figure-notebook-curve" alt="The log-likelihood for π from 0 to 1: an arch with its top at \\val{best:.3f}." caption="The log-likelihood over nearly the whole range of $\\pi$. The dashed line marks the best candidate."
 import matplotlib.pyplot as plt
@@ -112,13 +113,14 @@ print(round(estimate, 4))
 # For the whole extract, the maximum likelihood estimate is $\val{k}/\val{n} \approx \val{estimate:.3f}$.
 #
 # **Try it.** Change `x = np.array(labels)` to `x = np.array(labels[:40])`, and run the cells after it again.
-# What happens to the estimate, and to the height of the curve?
+# What happens to the estimate, to the height of the top, and to its lead over .50?
 #
 # ??? note "Answer"
 #
 #     Of the first 40 labels, \val{x[:40].sum()} are 1, so the estimate is \val{x[:40].mean():.3f}. The top of the
 #     curve is now at a height of \val{np.log(pmf(x[:40], x[:40].mean())).sum():.2f}, because the sum has
-#     only 40 terms. The curve is still an arch, but it falls by far less on either side: a small
+#     only 40 terms. It leads .50 by only
+#     \val{np.log(pmf(x[:40], x[:40].mean()) / 0.5).sum():.2f}: a small
 #     sample does little to tell the candidates apart.
 #
 # Next, [the lab](lab.py) starts from a file like one that you might make yourself.

@@ -1,38 +1,34 @@
 // @ts-check
-// The form of "Your own data". It reads and computes nothing itself: snippets/your_data does.
-import { show, table } from "./result.js";
+// "Your own data". It reads and computes nothing itself: snippets/fit/page.py does.
+import { MISSING, decide, layout, request } from "./choices.js";
+import { button, table } from "./elements.js";
+import { draw } from "./form.js";
+import { show } from "./result.js";
 
 /** @typedef {typeof import("../../snippets/site/theme/assets/run/runtime.js")} Runtime */
 
 /** The group of wheels that holds each module which only some files need. @type {Record<string, string>} */
-const WHEELS = { openpyxl: "xlsx", bs4: "encodings" };
+const WHEELS = { python_calamine: "workbooks", bs4: "encodings" };
 const MOST_BYTES = 100e6;
-const EXAMPLE = { column: "that", by: "subject", cluster: "document" };
+/** A larger file is not kept for Back, since browsers limit their history. */
+const MOST_BYTES_KEPT = 10e6;
+const EXAMPLE = { kind: "tokens", column: "that", by0: "by:subject", cluster: "verb" };
 /** Values that are surely the one to count. */
 const YES = /^(1|yes|y|true)$/i;
-/** @type {Record<string, string>} */
-const WAYS_OUT = {
-  sheet: "Choose one above.",
-  header: "Check the row that names the columns, above.",
-  lookalikes: "Correct the file, or say above whether such values are the same.",
-};
+const NO_VALUES = { values: [], is_cut: false };
 
 const root = /** @type {HTMLElement} */ (document.querySelector(".your-data"));
 /** @type {Record<string, any>} */
 const parts = Object.fromEntries([...root.querySelectorAll("[data-part]")].map((part) => [part.getAttribute("data-part"), part]));
-/** @type {Record<string, HTMLSelectElement>} */
-const fields = Object.fromEntries([...parts.form.querySelectorAll("[name]")].map((field) => [field.name, field]));
 
-/** @type {File} */
-let file;
+/** @type {{name: string, bytes?: ArrayBuffer}} */
+let file = { name: "" };
+/** @type {import("./choices.js").Choices} */
+let choices = { menus: { kind: "tokens" }, decisions: [] };
 /** @type {Runtime | undefined} */
 let runtime;
-/** The row that Python took for the header when nobody told it. */
-let foundHeader = "";
-/** What is out of date, besides the result. A step that fails or is overtaken stays so. */
-const stale = { table: true, values: true };
-/** What to choose once the columns are known. @type {Record<string, string>} */
-let presets = {};
+/** What Python has said of this file's columns and values, by the question. @type {Map<string, any>} */
+const heard = new Map();
 /** Counts the updates, so that one which was overtaken can tell. */
 let latest = 0;
 /** What "Try again" does. */
@@ -40,91 +36,93 @@ let again = () => update();
 
 class Overtaken extends Error {}
 /** Python's objection to the file or the choices. Trying again would change nothing. */
-class Objection extends Error {}
-
-/** @type {(name: string, isShown: boolean) => void} */
-function reveal(name, isShown) {
-  /** @type {HTMLElement} */ (fields[name].parentElement).hidden = !isShown;
+class Objection extends Error {
+  /** @param {{problem: string, option?: string, answers?: Answer[], sheets?: string[]}} details */
+  constructor(details) {
+    super(details.problem);
+    this.details = details;
+  }
 }
-
-/** Keeps the choice that was made, if it is still on offer.
- * @type {(name: string, prompt: string, options: string[][], choice?: string) => void} */
-function offer(name, prompt, options, choice = presets[name] ?? fields[name].value) {
-  const all = [["", prompt], ...options];
-  fields[name].replaceChildren(...all.map(([value, label]) => new Option(label, value, false, value === choice)));
-}
-
-/** @param {string[]} sheets */
-function offerSheets(sheets, choice = "") {
-  offer("sheet", "Choose…", sheets.map((name) => [name, name]), sheets.length > 1 ? choice : "");
-  reveal("sheet", sheets.length > 1);
-}
+/** @typedef {{words: string, choices: import("./choices.js").Decision}} Answer */
 
 /** @type {(name: string, details?: object, wheels?: string[]) => Promise<any>} */
 async function ask(name, details = {}, wheels = []) {
   const [mine, path] = [latest, `/data/${file.name}`];
-  const header = fields.header.value === foundHeader ? null : Number(fields.header.value) || null;
-  const request = JSON.stringify({ path, ...details, sheet: fields.sheet.value || null, header });
+  const question = JSON.stringify({ path, ...details, ...layout(choices) });
+  if (heard.has(question)) return heard.get(question);
   // A browser remembers a failed import by its address, so each try has its own.
   const loaded = runtime ?? /** @type {Runtime} */ (await import(new URL(`../assets/run/runtime.js#${mine}`, import.meta.url).href));
   const { python, describe } = (runtime ??= loaded);
   if (mine !== latest) throw new Overtaken();
   const onProgress = (/** @type {any} */ progress) => (parts.status.textContent = describe(progress));
   const onBegin = () => (parts.status.textContent = "Reading your table…");
-  const answer = JSON.parse(await python.call("snippets.your_data", name, request, { files: { [path]: file }, wheels, onProgress, onBegin }));
+  const files = { [path]: new Blob([file.bytes ?? ""]) };
+  const answer = JSON.parse(await python.call("snippets.fit.page", name, question, { files, wheels, onProgress, onBegin }));
   if (mine !== latest) throw new Overtaken();
   if (answer.lacks) {
     if (wheels.length || !WHEELS[answer.lacks]) throw new Error(`This site lacks ${answer.lacks}, which your file needs.`);
     return ask(name, details, [WHEELS[answer.lacks]]);
   }
-  if (!answer.problem) return answer;
-  if (answer.option === "sheet") offerSheets(answer.sheets);
-  if (answer.option === "lookalikes") reveal("lookalikes", true);
-  throw new Objection(`${answer.problem} ${WAYS_OUT[answer.option] ?? ""}`);
+  if (answer.problem) throw new Objection(answer);
+  if (name !== "analyse") heard.set(question, answer);
+  return answer;
 }
 
-async function readTable() {
-  parts.firstRows.hidden = parts.choices.hidden = true;
-  const { sheet, sheets, header, columns, rows } = await ask("preview");
-  offerSheets(sheets, sheet);
-  if (!fields.header.value) fields.header.value = foundHeader = String(header);
-  parts.firstRows.replaceChildren(table(columns.map((/** @type {string[]} */ [, label]) => label), rows));
-  const named = columns.filter((/** @type {string[]} */ [name]) => name);
-  for (const name of ["column", "k", "n"]) offer(name, "Choose…", named);
-  for (const name of ["by", "cluster"]) offer(name, "None", named);
-  parts.firstRows.hidden = parts.choices.hidden = false;
-  [stale.table, stale.values, presets] = [false, true, {}];
+/** @type {(sheets: string[], choice?: string) => void} */
+function offerSheets(sheets, choice = "") {
+  parts.sheet.replaceChildren(new Option("Choose…", ""), ...sheets.map((name) => new Option(name, name, false, name === choice)));
+  parts.sheet.parentElement.hidden = sheets.length < 2;
 }
 
-async function readValues() {
-  const [column, before] = [fields.column.value, fields.value.value];
-  offer("value", "Choose…", []);
-  if (column) {
-    /** @type {{values: string[][]}} */
-    const { values } = await ask("values", { column });
-    const likely = values.find(([value]) => value === before) ?? values.find(([value]) => YES.test(value));
-    offer("value", "Choose…", values, likely?.[0]);
-  }
-  stale.values = false;
-}
+/** @param {Answer} answer */
+const answerButton = (answer) =>
+  button(answer.words[0].toUpperCase() + answer.words.slice(1), () => {
+    decide(choices, answer.choices);
+    parts.status.focus();
+    update();
+  });
 
-/** Brings the page up to date with the file and the form. It returns what to tell the reader. */
+/** Brings the page up to date with the file and the choices. It returns what to tell the reader. */
 async function analyse() {
-  const hasTokens = fields.kind.value === "tokens";
-  const needed = hasTokens ? ["column", "value"] : ["k", "n"];
-  for (const name of ["column", "value", "k", "n"]) reveal(name, needed.includes(name));
-  if (stale.table) await readTable();
-  if (stale.values && hasTokens) await readValues();
-  if (!needed.every((name) => fields[name].value)) {
+  const { menus } = choices;
+  parts.name.textContent = file.name;
+  parts.form.hidden = false;
+  const found = await ask("preview").catch((error) => {
+    if (!(error instanceof Overtaken)) parts.table.hidden = true;
+    throw error;
+  });
+  offerSheets(found.sheets, found.sheet);
+  parts.header.value = found.header;
+  parts.firstRows.replaceChildren(table(found.columns.map((/** @type {string[]} */ [, label]) => label), found.rows));
+  parts.table.hidden = false;
+
+  const has = (/** @type {string} */ menu) => menus[menu] && found.columns.some((/** @type {string[]} */ [name]) => name === menus[menu]);
+  const valuesOf = (/** @type {string} */ menu) => (has(menu) ? ask("values", { column: menus[menu] }) : NO_VALUES);
+  const [outcome, filter] = [await valuesOf("column"), await valuesOf("filterColumn")];
+  const present = outcome.values.map((/** @type {string[]} */ [value]) => value).filter((/** @type {string} */ value) => value !== MISSING);
+  if (!present.includes(menus.value)) menus.value = present.find((/** @type {string} */ value) => YES.test(value)) ?? "";
+  if (menus.value) menus[`mark:${menus.value}`] ??= "1";
+  if (present.length > 1 && !menus.marking) menus[`mark:${MISSING}`] ??= "out";
+  draw(parts, choices, { ...found, values: outcome.values, filterValues: filter.values }, update);
+  remember();
+
+  const wanted = request(choices, outcome);
+  if (typeof wanted === "string") {
     parts.result.hidden = true;
-    return hasTokens ? "Choose the outcome and its value." : "Choose the columns of k and n.";
+    return wanted;
   }
-  const rule = Object.fromEntries(needed.map((name) => [name, fields[name].value]));
-  const options = Object.fromEntries(["by", "cluster", "lookalikes"].map((name) => [name, fields[name].value || null]));
-  const result = await ask("analyse", { rule, ...options });
-  show(parts, result);
+  const result = await ask("analyse", wanted).catch((error) => {
+    if (!error.details?.option?.startsWith("against") || menus.marking) throw error;
+  });
+  if (!result) return markEach(), analyse();
+  show(parts, result, answerButton);
   parts.result.hidden = false;
   return `The estimate is ${result.facts[2][1]}. The whole result is below.`;
+}
+
+function markEach() {
+  choices.menus.marking = "yes";
+  delete choices.menus[`mark:${MISSING}`];
 }
 
 /** Does some work, and shows its progress and its failure. @param {() => Promise<string>} work */
@@ -132,6 +130,7 @@ async function update(work = analyse) {
   const mine = ++latest;
   again = () => update(work);
   parts.problem.textContent = "";
+  parts.answers.replaceChildren();
   parts.status.textContent = "Reading your table…";
   [parts.retry.hidden, parts.stop.hidden, parts.result.ariaBusy] = [true, false, "true"];
   let status = "";
@@ -142,36 +141,50 @@ async function update(work = analyse) {
     parts.result.hidden = true;
     parts.problem.textContent = error instanceof TypeError ? "A download failed. Check your connection." : /** @type {Error} */ (error).message;
     parts.retry.hidden = error instanceof Objection;
+    const { sheets, option, answers = [] } = error instanceof Objection ? error.details : {};
+    if (sheets) offerSheets(sheets);
+    if (option === "header" && !answers.length) parts.problem.append(" Check the row that names the columns, above.");
+    if (!option?.startsWith("against")) parts.answers.append(...answers.map(answerButton));
   }
   if (mine === latest) [parts.status.textContent, parts.stop.hidden, parts.result.ariaBusy] = [status, true, "false"];
 }
 
-/** @type {(get: () => Promise<File>, choices?: Record<string, string>) => void} */
-function open(get, choices = {}) {
+/** The tab's own history holds them, so they go when it does. */
+function remember() {
+  const isSmall = (file.bytes?.byteLength ?? 0) <= MOST_BYTES_KEPT;
+  try {
+    history.replaceState({ file: isSmall ? file : { name: file.name }, choices }, "");
+  } catch {
+    // Safari limits how often. Nothing is lost but the way back.
+  }
+}
+
+/** @type {(get: () => Promise<File>, menus?: Record<string, string>) => void} */
+function open(get, menus) {
   update(async () => {
     const mine = latest;
-    parts.result.hidden = parts.form.hidden = true;
+    parts.result.hidden = parts.form.hidden = parts.table.hidden = true;
     const chosen = await get();
+    if (chosen.size > MOST_BYTES) throw new Objection({ problem: `${chosen.name} is larger than ${MOST_BYTES / 1e6} MB, the limit here. The command line takes larger files.` });
+    const bytes = await chosen.arrayBuffer();
     if (mine !== latest) throw new Overtaken();
-    if (chosen.size > MOST_BYTES) throw new Objection(`${chosen.name} is larger than ${MOST_BYTES / 1e6} MB, the limit here. The command line takes larger files.`);
-    // A corrected file keeps the choices of columns, but no ruling about the old one's values.
-    [file, presets, stale.table] = [chosen, choices, true];
-    if (choices.column) [fields.kind.value, fields.value.value] = ["tokens", ""];
-    fields.header.value = fields.lookalikes.value = foundHeader = "";
+    // A corrected file keeps her columns and her filters, but no ruling on the old one's rows.
+    const isCorrected = !menus && chosen.name === file.name;
+    const { header, row_names, ...kept } = choices.menus;
+    choices = isCorrected
+      ? { menus: kept, decisions: choices.decisions.filter((decision) => decision.where || decision.without) }
+      : { menus: { kind: "tokens", ...menus }, decisions: [] };
+    file = { name: chosen.name, bytes };
+    heard.clear();
     offerSheets([]);
-    reveal("lookalikes", false);
-    parts.name.textContent = file.name;
-    parts.form.hidden = false;
+    parts.header.value = "";
     return analyse();
   });
 }
 
 /** @param {FileList} files */
-function openFirst(files) {
-  const [first] = files;
-  // A copy, because a browser refuses to read a file again once it has been saved over.
-  const copy = async () => (first.size > MOST_BYTES ? first : new File([await first.arrayBuffer()], first.name));
-  if (first) open(copy);
+function openFirst([first]) {
+  if (first) open(async () => first);
 }
 
 parts.file.addEventListener("change", () => {
@@ -196,19 +209,37 @@ for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
 }
 
 parts.form.addEventListener("submit", (/** @type {Event} */ event) => event.preventDefault());
-parts.form.addEventListener("change", (/** @type {{target: HTMLSelectElement}} */ { target: { name } }) => {
-  if (name === "sheet") fields.header.value = foundHeader = "";
-  if (name === "sheet" || name === "header") stale.table = true;
-  if (name === "column") [stale.values, fields.value.value] = [true, ""];
+parts.form.addEventListener("change", (/** @type {{target: HTMLSelectElement}} */ { target: { name, value } }) => {
+  const { menus } = choices;
+  menus[name] = value;
+  if (name === "sheet") menus.header = "";
+  if (name === "sheet" || name === "header") [choices.decisions, menus.row_names] = [[], ""];
+  if (name === "column" || name === "value") for (const key in menus) if (key.startsWith("mark")) delete menus[key];
+  if (name === "column") menus.value = "";
+  update();
+});
+parts.markEach.addEventListener("click", () => (markEach(), update()));
+for (const each of parts.markRest.querySelectorAll("button")) {
+  each.addEventListener("click", () => {
+    for (const menu of parts.marks.querySelectorAll("select")) choices.menus[menu.name] ||= each.value;
+    update();
+  });
+}
+parts.applyFilter.addEventListener("click", () => {
+  const { filterWay, filterColumn, filterValue } = choices.menus;
+  choices.decisions.push({ [filterWay]: { [filterColumn]: [filterValue] } });
+  choices.menus.filterValue = "";
   update();
 });
 parts.retry.addEventListener("click", () => again());
 parts.stop.addEventListener("click", () => runtime?.python.stop());
 parts.print.addEventListener("click", () => print());
-parts.copy.addEventListener("click", async () => {
-  getSelection()?.selectAllChildren(parts.sentence); // for copying by hand, where the clipboard is closed
-  const isCopied = await navigator.clipboard?.writeText(parts.sentence.textContent).then(() => true, () => false);
-  parts.copy.textContent = isCopied ? "Copied" : "Selected: now copy it";
-  setTimeout(() => (parts.copy.textContent = "Copy the text"), 3000);
-});
 parts.library.href = new URL("../assets/snippets.zip", import.meta.url).href;
+
+// A link within the page starts a new entry in the history.
+addEventListener("hashchange", () => file.name && remember());
+if (history.state?.choices && root.offsetParent) {
+  ({ file, choices } = history.state);
+  if (file.bytes) update();
+  else parts.status.textContent = `Choose ${file.name} again, and your choices will return.`;
+}

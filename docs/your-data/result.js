@@ -1,86 +1,75 @@
 // @ts-check
-// Shows what Python found. Whatever came from the reader's file is set as text, never as markup.
-import { above, dot, line, scale, text, xAxis, yAxis } from "../explorers/chart.js";
+// Lays out the report of snippets/fit/report.py.
+import { button, element, table } from "./elements.js";
+import { curve, dots, save } from "./pictures.js";
 
 /**
- * @typedef {[number, number]} Pair
- * @typedef {{cells: string[], estimate: number, interval: Pair}} Group
- * @typedef {Record<"title" | "sentence" | "by" | "python" | "r", string>
- *   & Record<"notes" | "groupNotes" | "comparisonNotes", string[]>
- *   & Record<"facts" | "comparison", string[][]>
- *   & {estimate: number, interval: Pair, curve: Pair[], groups: Group[]}} Result
+ * @typedef {import("./pictures.js").Pair} Pair
+ * @typedef {{title: string, test: string, rates: string[][], effects: string[][], notes: string[], pictures: import("./pictures.js").Picture[]}} Section
+ * @typedef {Record<"title" | "sentence" | "model" | "python" | "r", string>
+ *   & Record<"notes" | "rate_columns" | "effect_columns", string[]>
+ *   & {facts: string[][], cautions: {text: string, advice: string, answers: any[]}[], sections: Section[]}
+ *   & {estimate: number, interval: Pair, curve: Pair[]}} Result
  */
 
-const MOST_GROUPS_DRAWN = 30;
+const CURVE = "The log-likelihood of your labels, taken as independent. It peaks at the estimate, and the bar marks the interval.";
 
-/** @type {(tag: string, ...children: (Node | string)[]) => HTMLElement} */
-function element(tag, ...children) {
-  const made = document.createElement(tag);
-  made.append(...children);
-  return made;
-}
-
-/** Each row's first cell is its heading.
- * @type {(columns: string[] | null, rows: string[][]) => HTMLElement} */
-export function table(columns, rows) {
-  const head = columns ? [element("thead", element("tr", ...columns.map((name) => element(name ? "th" : "td", name))))] : [];
-  const body = rows.map((cells) => element("tr", ...cells.map((cell, i) => element(i || !cell ? "td" : "th", cell))));
-  return Object.assign(element("table", ...head, element("tbody", ...body)), { className: "data" });
-}
-
-/** @type {(parts: Record<string, HTMLElement>, result: Result) => void} */
-export function show(parts, result) {
+/** @type {(parts: Record<string, HTMLElement>, result: Result, answerButton: (answer: any) => HTMLElement) => void} */
+export function show(parts, result, answerButton) {
   for (const name of /** @type {const} */ (["title", "sentence", "python", "r"])) parts[name].textContent = result[name];
-  for (const name of /** @type {const} */ (["notes", "groupNotes", "comparisonNotes"])) {
-    parts[name].replaceChildren(...result[name].map((note) => element("p", note)));
-  }
-  parts.facts.replaceChildren(...result.facts.map(([name, value]) => element("div", element("dt", name), element("dd", value))));
-  parts.curve.innerHTML = curve(result);
-  parts.split.hidden = !result.groups.length;
-  parts.groups.replaceChildren(table([result.by, "k", "n", "Estimate", "95% interval"], result.groups.map((group) => group.cells)));
-  parts.groupPlot.innerHTML = groups(result);
-  parts.comparison.replaceChildren(...(result.comparison.length ? [table(null, result.comparison)] : []));
+  parts.facts.replaceChildren(...result.facts.map(([name, value]) => element("div", {}, element("dt", {}, name), element("dd", {}, value))));
+  parts.notes.replaceChildren(...paragraphs(result.notes));
+  parts.cautions.replaceChildren(
+    ...result.cautions.map(({ text, advice, answers }) => element("div", { className: "caution" }, element("p", {}, `${text} ${advice}`), ...answers.map(answerButton))),
+  );
+  parts.curve.replaceChildren(...(result.sections.length ? [] : [figure(curve(result), CURVE, "log-likelihood")]));
+  parts.sections.replaceChildren(...result.sections.map((each) => section(each, result)), element("div", { className: "notes" }, ...paragraphs([result.model])));
+  parts.copySentence.replaceChildren(copying("Copy the text", parts.sentence, () => ({ "text/plain": result.sentence })));
 }
 
-/** @type {(height: number, description: string, marks: string[]) => string} */
-const picture = (height, description, marks) =>
-  `<svg viewBox="0 0 374 ${height}" role="img" aria-label="${description}">${marks.join("")}</svg>`;
+/** @param {string[]} notes */
+const paragraphs = (notes) => notes.filter(Boolean).map((note) => element("p", {}, note));
 
-/** @param {Result} result */
-function curve({ curve: points, estimate, interval: [low, high] }) {
-  const heights = points.map(([, height]) => height);
-  const peak = Math.max(...heights);
-  const depth = Math.min(peak - Math.min(...heights), 40);
-  /** @type {Pair[]} */
-  const [across, up] = [[Math.min(points[0][0], low), Math.max(points[points.length - 1][0], high)], [peak - depth, peak + depth / 12]];
-  const [x, y] = [scale(across, [62, 362]), scale(up, [170, 8])];
-  return picture(206, "The log-likelihood curve, which peaks at the estimate, with the interval marked on the axis.", [
-    xAxis(across, x, 170, "π"),
-    yAxis(up, y, 62, "log-likelihood", 5),
-    above(170, `<path class="curve" d="M${points.map(([pi, height]) => `${x(pi)} ${y(height)}`).join("L")}"/>`),
-    line(x(low), 167, x(high), 167, "estimate bar"),
-    line(x(estimate), 167, x(estimate), y(peak), "estimate dashed"),
-    dot(x(estimate), y(peak), "estimate"),
-  ]);
-}
-
-/** @param {Result} result */
-function groups(result) {
-  const shown = result.groups.slice(0, MOST_GROUPS_DRAWN);
-  if (!shown.length) return "";
-  const ends = [result.estimate, ...shown.flatMap((group) => group.interval)];
-  const margin = (Math.max(...ends) - Math.min(...ends)) / 12;
-  /** @type {Pair} */
-  const across = [Math.max(0, Math.min(...ends) - margin), Math.min(1, Math.max(...ends) + margin)];
-  const [x, floor] = [scale(across, [112, 362]), 12 + 20 * shown.length];
-  const rows = shown.map(({ cells: [name], estimate, interval: [low, high] }, i) => {
-    const [y, letters] = [14 + 20 * i, [...name]];
-    const label = letters.length > 14 ? `${letters.slice(0, 7).join("")}…${letters.slice(-6).join("")}` : name;
-    return text(104, y + 4, label, "end") + line(x(low), y, x(high), y, "curve") + dot(x(estimate), y, "curve");
+/** @type {(section: Section, result: Result) => HTMLElement} */
+function section({ title, test, rates, effects, notes, pictures }, result) {
+  const tables = /** @type {[string[], string[][], string][]} */ ([
+    [[title, ...result.rate_columns], rates, "estimates"],
+    [[title, ...result.effect_columns], effects, "effects"],
+  ]).filter(([, rows]) => rows.length);
+  const parts = tables.flatMap(([columns, rows, name], i) => {
+    const shown = element("div", { className: "scroll", role: "region", ariaLabel: `${title}: ${name}`, tabIndex: 0 }, table(columns, rows));
+    const copy = copying("Copy the table", shown, () => forPasting(columns, rows));
+    return [shown, figure(dots(pictures[i]), pictures[i].caption, name, copy)];
   });
-  return picture(floor + 36, "Each group's estimate and interval, as the table above gives them.", [
-    xAxis(across, x, floor, "estimate of π"),
-    line(x(result.estimate), 0, x(result.estimate), floor, "estimate dashed"),
-    ...rows,
-  ]);
+  const heading = element("div", { className: "heading", role: "heading", ariaLevel: "3" }, title, " ", element("span", { className: "test" }, test));
+  return element("div", {}, heading, ...parts, element("div", { className: "notes" }, ...paragraphs(notes)));
+}
+
+/** @type {(svg: string, caption: string, name: string, ...tools: HTMLElement[]) => HTMLElement} */
+function figure(svg, caption, name, ...tools) {
+  const plot = element("div", { className: "explorer", innerHTML: svg });
+  const saving = button("Save the figure", () => save(/** @type {SVGSVGElement} */ (plot.firstChild), name));
+  return element("div", {}, element("figure", {}, plot, element("figcaption", {}, caption)), element("p", { className: "tools" }, ...tools, saving));
+}
+
+/** @type {(columns: string[], rows: string[][]) => Record<string, string>} */
+function forPasting(columns, rows) {
+  // An invisible joiner keeps a spreadsheet from taking a name such as -ing for a formula.
+  const [head, ...body] = [columns, ...rows].map(([name, ...cells]) => [name.replace(/^(?=[-=+@"])/, "\u2060"), ...cells]);
+  return { "text/html": table(head, body).outerHTML, "text/plain": [head, ...body].map((cells) => cells.join("\t")).join("\n") };
+}
+
+/** @type {(words: string, shown: HTMLElement, forms: () => Record<string, string>) => HTMLElement} */
+function copying(words, shown, forms) {
+  const made = button(words, async () => {
+    try {
+      await navigator.clipboard.write([new ClipboardItem(Object.fromEntries(Object.entries(forms()).map(([type, text]) => [type, new Blob([text], { type })])))]);
+      made.textContent = "Copied";
+    } catch {
+      getSelection()?.selectAllChildren(shown);
+      made.textContent = "Selected: now copy it";
+    }
+    setTimeout(() => (made.textContent = words), 3000);
+  });
+  return made;
 }

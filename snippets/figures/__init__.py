@@ -1,5 +1,6 @@
 """The lesson's figures. Each function draws one with pyplot and returns it."""
 
+from snippets.figures.clusters import shrinkage, shrinkage_data
 from snippets.figures.comparisons import group_estimates, poisson_fit, two_measures
 from snippets.figures.curves import answer, argument_and_height, derivatives, sharpness, tangents
 from snippets.figures.regression import log_odds_steps, surface, surface_data
@@ -19,6 +20,8 @@ __all__ = [
     "sample_estimates",
     "sequence_bars",
     "sharpness",
+    "shrinkage",
+    "shrinkage_data",
     "surface",
     "surface_data",
     "tangents",

@@ -47,7 +47,7 @@ def ratio(log_odds: float, coefficient: Coefficient, write: Write = written) -> 
     if abs(log_odds) > math.log(1e6):
         return "over 1,000,000" if log_odds > 0 else f"under {write(1e-6, '.6f')}"
     odds = math.exp(log_odds)
-    places = effect_places(coefficient) - math.floor(math.log10(odds * (3 if odds < 1 else 1)))
+    places = effect_places(coefficient) - math.floor(math.log10(odds))
     return write(odds, f",.{max(places, 0)}f")
 
 
