@@ -3,6 +3,7 @@
 import json
 import shutil
 import sys
+from zipfile import ZipFile
 
 import pytest
 from click.testing import CliRunner
@@ -54,3 +55,10 @@ def test_other_pins_have_another_folder(monkeypatch):
     usual = cache.folder()
     monkeypatch.setattr(cache, "WEBR", "0.0.1")
     assert cache.folder() != usual
+
+
+@pytest.mark.parametrize(("group", "module"), [("xlsx", "openpyxl"), ("encodings", "bs4")])
+def test_the_groups_that_a_kept_edition_of_2_0_0_asks_for_are_there(runtimes, group, module):
+    wheels = json.loads((cache.folder() / cache.INDEX).read_text())["wheels"][group]
+    names = [name for wheel in wheels for name in ZipFile(cache.folder() / wheel).namelist()]
+    assert f"{module}/__init__.py" in names

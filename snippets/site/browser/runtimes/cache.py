@@ -14,11 +14,15 @@ WEBR = "0.6.1"
 # The wheels must be built for the Python in that Pyodide.
 PYTHON, PLATFORM = "3.14", "pyemscripten_2026_0_wasm32"
 # Only numpy is loaded with Python. A script asks for another group by its name.
+# Kept editions run on these too, so a group that a release has used is never removed.
 WHEELS = {
     "numpy": ["numpy==2.6.0"],
     "workbooks": ["python_calamine==0.12.0"],
+    "xlsx": ["openpyxl==3.1.5", "et_xmlfile==2.0.0"],  # for editions kept with 2.0.0
     "encodings": ["beautifulsoup4==4.15.0", "soupsieve==4.1.6", "typing_extensions==4.16.0"],
 }
+# The notice and the licences, which go wherever the runtimes go.
+LEGAL = Path(__file__).with_name("legal")
 INDEX = "current.json"
 SIZES = ".sizes.json"
 _LAYOUT = 1  # raise it when the same pins are to be unpacked differently
@@ -52,6 +56,7 @@ def copy_to(target: Path) -> None:
     """Put the runtimes in a site, as hard links where the disk allows: they are 60 MB."""
     if (target / INDEX).exists():
         return
+    shutil.copytree(LEGAL, target, copy_function=shutil.copyfile, dirs_exist_ok=True)
     kept, names = folder(), cached_files()
     for parent in {(target / name).parent for name in names}:
         parent.mkdir(parents=True, exist_ok=True)

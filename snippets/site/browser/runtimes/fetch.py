@@ -14,7 +14,6 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from snippets.site.browser.runtimes import cache
 
-_LICENCES = Path(__file__).with_name("licences")
 _OF_PYODIDE = r"package/(pyodide\.(?:mjs|asm\.\w+)|pyodide-lock\.json|python_stdlib\.zip)"
 _OF_WEBR = (
     r"package/(?:dist/)?(LICENSE\.md|R\.\w+|lib\w+\.so|webr(?:-worker)?\.js"
@@ -22,20 +21,6 @@ _OF_WEBR = (
 )
 # Half of numpy's wheel serves only those who test it or compile against it.
 _UNUSED_IN_WHEELS = re.compile(r"/(tests|include|f2py|_examples)/|\.(pyi|pxd|a)$")
-_NOTICE = f"""\
-These programs are not part of the course, and have their own licences.
-
-Pyodide {cache.PYODIDE}, unchanged
-  Mozilla Public License 2.0: licences/MPL-2.0.txt. It holds Python: licences/Python.txt.
-  Source: https://github.com/pyodide/pyodide
-
-webR {cache.WEBR}, less its geographic data
-  GNU GPL 3 for the binaries, and MIT for the scripts: webr-{cache.WEBR}/LICENSE.md, which
-  also names the parts and their sources. Source: https://github.com/r-wasm/webr
-
-The Python packages in wheels/, less their tests and headers
-  Each archive holds its own licence.
-"""
 
 
 class FetchError(Exception):
@@ -54,8 +39,6 @@ def fetch() -> None:
         webr = pool.submit(_npm, npm, "webr", cache.WEBR, _OF_WEBR, downloads, draft)
         wheels = _wheels(downloads, draft)
         folders = pyodide.result(), webr.result()
-        shutil.copytree(_LICENCES, draft / "licences")
-        (draft / "NOTICE.txt").write_text(_NOTICE, "utf-8")
         _write_indexes(draft, *folders, wheels)
         if not cache.cached_files():  # another process may have been quicker
             shutil.rmtree(target, ignore_errors=True)
@@ -69,7 +52,7 @@ def _call(tool: str, command: list[str], folder: Path) -> None:
 
 
 def _npm(npm: str, package: str, version: str, wanted: str, downloads: Path, draft: Path) -> str:
-    flags = ["--ignore-scripts", "--prefer-offline", "--loglevel=error"]
+    flags = ["--ignore-scripts", "--loglevel=error"]
     _call("npm", [npm, "pack", *flags, f"{package}@{version}"], downloads)
     name = f"{package}-{version}"
     with tarfile.open(downloads / f"{name}.tgz") as archive:
