@@ -63,6 +63,7 @@ jobs:
           snippets runtimes
           snippets new "$RUNNER_TEMP/course"
           cd "$RUNNER_TEMP/course"
+          printf 'authors: [{name: A smoke test}]\nversion: "1.0"\n' > CITATION.cff
           snippets release
           mkdocs build
           grep -q '178\.65' site/lesson/log-likelihood/index.html

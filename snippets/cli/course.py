@@ -2,6 +2,9 @@
 
 import os
 import shlex
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import click
@@ -17,6 +20,19 @@ _config_file = click.option(
     show_default=True,
     help="The site's MkDocs configuration.",
 )
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    """Being told to stop cleans up as Ctrl-C does, and either ends in a plain message."""
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with plain_errors(writing=path):
+            yield
+    except KeyboardInterrupt:
+        raise click.ClickException("Stopped, so nothing was written.") from None
+    finally:
+        signal.signal(signal.SIGTERM, before)
 
 
 @click.command()
@@ -43,7 +59,7 @@ def tally(file: str, output: Path | None) -> None:
     with plain_errors(), progress([file]) as watch:
         store.check_replaceable(output)
         result = tally_file(file, watch)
-    with plain_errors(writing=output):
+    with _writing(output):
         store.save(result, output)
     k, n = sum(result.labels), len(result.labels)
     click.echo(printable(f"Wrote k = {k:,} of n = {n:,} from {result.source.file} to {output}"))
@@ -59,7 +75,7 @@ def new(folder: Path) -> None:
     """
     from snippets import scaffold
 
-    with plain_errors():
+    with _writing(folder):
         written = scaffold.create(folder)
     for name in scaffold.OPTIONAL:
         if folder / name not in written:
@@ -82,17 +98,17 @@ def release(hold: bool, config_file: Path) -> None:
     Builds the site and stores it in editions/, under the version in CITATION.cff. Every later
     build publishes it unchanged at v/VERSION/, which is the address that its citations give.
     """
-    from snippets.site.citation import releasing
+    from snippets.site.citation import edition, releasing
 
     if os.environ.get("SNIPPETS_CORPUS"):
         raise click.UsageError(
             "SNIPPETS_CORPUS is set, and that is for a trial. Unset it. To release the course "
             "on that treebank, run `snippets tally` on it first."
         )
-    with plain_errors():
+    with _writing(config_file.with_name(edition.FOLDER)):
         path = releasing.hold(config_file) if hold else releasing.keep(config_file)
     effect = "keep what it lists" if hold else f"publish it at v/{path.stem}/"
-    click.echo(printable(f"Wrote {path}. Commit it: every later build will {effect}."))
+    click.echo(printable(f"Wrote {path}. Commit its folder: every later build will {effect}."))
 
 
 @click.command()
@@ -110,5 +126,5 @@ def pdf(output: Path, solutions: bool, config_file: Path) -> None:
     """Export the lesson as one PDF handout."""
     from snippets.site.publish.handout import export
 
-    with plain_errors(writing=output):
+    with _writing(output):
         export(config_file, output, solutions=solutions)

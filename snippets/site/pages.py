@@ -53,6 +53,7 @@ class FinishedPage:
     items: list[Item]
     code: list[Code]
     explorers: list[str]
+    files: dict[str, str]  # the downloads that its blocks printed, by name
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """The MkDocs plugin, which hands each event to the build or the preview."""
 
+import errno
 import gc
 import signal
 import sys
@@ -11,6 +12,7 @@ from jinja2 import Environment
 from mkdocs.config import config_options
 from mkdocs.config.base import Config
 from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import MkDocsException
 from mkdocs.livereload import LiveReloadServer
 from mkdocs.plugins import BasePlugin, event_priority
 from mkdocs.structure.files import Files
@@ -22,6 +24,8 @@ from snippets.site.run.pool import Pool
 if TYPE_CHECKING:
     from snippets.site.build import Build
     from snippets.site.preview.server import Preview
+
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 class Options(Config):
@@ -107,9 +111,11 @@ class SnippetsPlugin(BasePlugin[Options]):
         # `mkdocs serve --clean` starts as a plain build, and is a preview from here on.
         (self._preview or self._start_preview()).attach(server, self._build)
 
-    def on_build_error(self, **_: Any) -> None:
+    def on_build_error(self, *, error: Exception | None = None) -> None:
         if hasattr(self, "_build"):
             self._build.discard()
+        if isinstance(error, OSError) and error.errno in _NO_ROOM:
+            raise MkDocsException(f"There is no room to write the site: {error.strerror}.")
 
     def on_shutdown(self) -> None:
         self._pool.close()

@@ -22,6 +22,8 @@ def origin(tmp_path_factory):
     """Two versions, kept before the address was known, and an equation added since."""
     project = small_course(tmp_path_factory.mktemp("citing"))
     project.write("docs/dropped.md", "# Dropped")
+    prose = "More prose.\n\n" * 30
+    project.write("docs/peaks.md", equations("a", "b").replace("Some prose.", prose) + prose)
     release(project)
     (project.folder / "docs/dropped.md").unlink()
     project.write("CITATION.cff", cff("2.0"))
@@ -113,3 +115,12 @@ def test_only_an_old_edition_says_that_there_is_a_newer_one(visit, origin):
     expect(page.get_by_text("this page today")).to_be_hidden()
     page.get_by_role("link", name="the current site").click()
     expect(page).to_have_url(origin)
+
+
+@pytest.mark.parametrize("width", [320, 500, 1280])
+def test_an_old_edition_opened_at_an_equation_still_says_that_it_is_old(visit, width):
+    page = visit("v/1.0/peaks/#equation-b", width)
+    assert page.evaluate("scrollY") > 500
+    expect(page.locator(".edition")).to_be_in_viewport(ratio=1)
+    notice, equation = (page.locator(name).bounding_box() for name in (".edition", "#equation-b"))
+    assert notice["y"] + notice["height"] <= equation["y"]

@@ -81,6 +81,7 @@ def test_a_field(read, line, field, value):
         (CFF.replace("01-02", "02-30"), "`date-released` .*YYYY-MM-DD"),
         (CFF.replace("date-released", "date"), "Call it `date-released`"),
         (CFF + "doi: zenodo.1", "not a DOI"),
+        (CFF + "preferred-citation: {title: A paper}", "`preferred-citation` names another"),
         (CFF + "url: javascript:alert(1)", "`url` is not a whole address"),
     ],
 )

@@ -246,7 +246,7 @@ def test_the_files_carry_version_date_and_address():
     downloads = files(PAGE)
     bib = bib_entry(downloads["citation.bib"])
     assert (bib["note"], bib["year"], bib["month"]) == ("Version 1.10", "2027", "jan")
-    assert (bib.key, bib["url"]) == ("maximum2027.lesson.pmf", URL)
+    assert (bib.key, bib["url"]) == ("maximum2027.lesson.pmf:v1.10", URL)
     assert downloads["citation.bib"].isascii()
     assert shown(PAGE)["BibTeX"] + "\n" == downloads["citation.bib"]
     (ris,) = rispy.loads(downloads["citation.ris"])
@@ -300,6 +300,11 @@ def test_an_address_cannot_end_its_field():
     expected = "https://example.org/a%20b%7D/c%20d/?e=1&f=2"
     assert bib_entry(files(record)["citation.bib"])["url"] == expected
     assert shown(record)["APA 7"].endswith(expected)
+
+
+def test_two_versions_of_one_year_have_two_keys():
+    pages = [replace(PAGE, release=replace(RELEASE, version=v)) for v in ("1.1", "1.1 {b},")]
+    assert len({bib_entry(files(page)["citation.bib"]).key for page in pages}) == 2
 
 
 def test_bibtex_keys_are_safe_and_distinct():

@@ -108,28 +108,6 @@ def test_additions_need_no_ceremony_and_cite_no_address_that_is_not_there(course
     assert "changed" not in text_of(course, "aside", "lasting")
 
 
-def test_any_change_that_a_reader_could_quote_is_owned_up_to(tmp_path):
-    table = "| {} |\n| - |\n| 1 |"
-    printing = block("print(open('{}').read())", 'result="text"')
-    changes = {
-        "title": ("# One {#t}", "# Two {#t}"),
-        "heading": ("# T\n\n## One {#h}", "# T\n\n## Two {#h}"),
-        "column": (table.format("Tokens"), table.format("Types")),
-        "listing": ("```r\nmean(x)\n```", "```r\nsum(x)\n```"),
-        "result": (printing.format("count"),) * 2,
-        "rounding": (printing.format("noise"),) * 2,
-    }
-    project = small_course(tmp_path)
-    for when, (count, noise) in enumerate([("0.25", "0.3 0.0"), ("0.26", f"{0.1 + 0.2} -1e-17")]):
-        for name, texts in changes.items():
-            project.write(f"docs/{name}.md", texts[when])
-        project.write("count", count)
-        project.write("noise", noise)
-        project.build() if when else release(project)
-    owned = [name for name in changes if "has changed" in text_of(project, name, "lasting")]
-    assert owned == ["title", "heading", "column", "listing", "result"]
-
-
 @pytest.mark.skipif(not shutil.which("Rscript"), reason="needs R")
 def test_a_computer_without_r_builds_the_version_that_was_kept(tmp_path):
     project = small_course(tmp_path)
@@ -154,6 +132,46 @@ def test_a_held_version_binds_later_versions_too(tmp_path):
     assert "numbering stay the same" in text_of(project, "peaks", "lasting")
     project.write("docs/peaks.md", equations("b", "a"))
     assert "editions/1.0.txt: this build would break" in project.failure()
+
+
+def test_holding_again_adds_lines_and_drops_none(tmp_path):
+    project = small_course(tmp_path)
+    # A build passes with an id that is on no heading, but would not list it afresh.
+    project.write("docs/aside.md", "# Aside\n\nA remark.\n{#remark}\n")
+    project.write("editions/1.0.txt", "/aside/#remark\n")
+    lines = (release(project, "--hold").folder / "editions/1.0.txt").read_text().splitlines()
+    assert {"/aside/#remark", "/peaks/#equation-b equation 4.2"} <= set(lines)
+
+
+def test_one_version_has_one_citation(course):
+    course.replace("docs/peaks.md", "# Peaks", "# Summits {#peaks}")
+    course.build(SITE_URL=SITE_URL)
+    today, kept = (course.site / place / "citation.bib" for place in ("peaks", "v/1.0/peaks"))
+    assert today.read_bytes() == kept.read_bytes()
+
+    course.write("CITATION.cff", cff("1.0", "title: Renamed").replace("Zoë", "Li"))
+    course.write("docs/aside.md", "---\ndate: 2031-02-03\n---\n# Aside")
+    report = course.failure()
+    for words in ("other pages: the authors", "aside.md: the date", "site's title", "raise the"):
+        assert words in report
+
+
+def test_a_missing_zip_fails_the_build_until_the_version_is_withdrawn(course):
+    (course.folder / "editions/1.0.zip").unlink()
+    assert "editions/1.0.zip: the file is missing" in course.failure("-d", "elsewhere")
+    shutil.rmtree(course.folder / "editions")
+    assert f"delete the folder {course.site / 'v/1.0'}" in course.failure()
+    shutil.rmtree(course.site / "v/1.0")
+    assert not (course.build().site / "v").exists()
+
+
+def test_a_copy_is_not_released_under_the_originals_name(tmp_path):
+    project = small_course(tmp_path)
+    project.write("docs/adapted-from/original-1.cff", cff("1.0", "title: The original"))
+    assert "Put in your own authors" in snippets(project, "release").stderr
+    assert not (tmp_path / "editions").exists()
+    project.replace("CITATION.cff", "Zoë", "Li")
+    release(project)
 
 
 @pytest.mark.skipif((ROOT / "docs/adapted-from").exists(), reason="a fork makes its own promises")
@@ -203,12 +221,11 @@ def test_the_preview_unpacks_an_edition_once_and_outlives_a_broken_citation_file
     ],
 )
 def test_a_refused_release_changes_nothing(course, name, content, variables, message):
-    kept = course.folder / "editions/1.0.zip"
-    before = kept.read_bytes()
+    before = {path: path.read_bytes() for path in course.folder.glob("editions/*")}
     course.write(name, content)
     outcome = snippets(course, "release", **variables)
     assert (outcome.returncode != 0, message in outcome.stderr) == (True, True)
-    assert (list(kept.parent.iterdir()), kept.read_bytes()) == ([kept], before)
+    assert {path: path.read_bytes() for path in course.folder.glob("editions/*")} == before
 
 
 def test_a_site_that_does_not_build_is_not_released(tmp_path):

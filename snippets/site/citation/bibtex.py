@@ -62,15 +62,16 @@ def entry(record: Record) -> str:
 
 
 def key(record: Record) -> str:
-    """A key such as ``maximum2027.lesson.pmf``, different for every page of a site."""
+    """A key such as ``maximum2027.lesson.pmf:v1.0``, different for every page and version."""
     year = record.release.date.year if record.release.date else ""
     stem = f"{[*_ascii_words(record.site), 'site'][0]}{year}"
     parts = _ascii_words(record.slug)
-    readable = ".".join([stem, *parts])
-    if "/".join(parts) == record.slug:
-        return readable
-    # The slug lost a capital or a sign, so another page could have the same words.
-    return f"{readable}:{hashlib.sha256(record.slug.encode()).hexdigest()[:8]}"
+    name = ".".join([stem, *parts])
+    if "/".join(parts) != record.slug:
+        # The slug lost a capital or a sign, so another page could have the same words.
+        name += f":{hashlib.sha256(record.slug.encode()).hexdigest()[:8]}"
+    version = re.sub(r"[^a-z0-9._+-]+", "-", record.release.version.lower())
+    return f"{name}:v{version}" if version else name
 
 
 def _ascii_words(text: str) -> list[str]:

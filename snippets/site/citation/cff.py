@@ -23,8 +23,14 @@ _TextLoader.add_implicit_resolver("!null", re.compile(r"(~|null|NULL)$"), list("
 _TextLoader.add_constructor("!null", lambda *_: None)
 
 
-def read_work(path: Path) -> Work:
+def read_work(path: Path, *, is_cited: bool = True) -> Work:
+    """A work that is only credited, as an original is, may ask to be cited as it likes."""
     fields = _load(path)
+    if is_cited and fields.get("preferred-citation"):
+        raise ValueError(
+            "`preferred-citation` names another work to cite, but each page here cites itself. "
+            "Remove it, or list that work under `references`."
+        )
     return Work(
         _authors(fields),
         _text(fields, "version"),

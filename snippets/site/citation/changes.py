@@ -1,25 +1,17 @@
 """What can be cited on a page, and whether a build would break a citation of a released version."""
 
-import hashlib
 import os
-import re
 from functools import lru_cache
 from urllib.parse import quote
 
 from snippets.site.citation import Release
 from snippets.site.citation.edition import Edition, key
+from snippets.site.citation.kept_page import setup_digest
 from snippets.site.pages import FinishedPage, FinishedSite
 from snippets.site.problems import Problem
 from snippets.site.text import parse
 
 _LINKED = ".//*[self::h1 or self::h2 or self::h3 or self::h4 or self::h5 or self::h6 or self::dt]"
-# These vary with the libraries, with Python's wording of errors, and with whether R is installed.
-_UNSTEADY = (
-    ".//svg | .//script | .//pre[contains(@class, 'expected')] | "
-    ".//div[div/label[2] = 'R']/div[@class='tabbed-content']/div[2]"
-    "//pre[contains(@class, 'output')]"
-)
-_DECIMAL = re.compile(r"-?(?<!\d)\d+(\.\d*(e[-+]\d+)?|e[-+]\d+)")
 _MOST_SHOWN = 8
 
 
@@ -28,16 +20,9 @@ def place(page: FinishedPage, anchor: str = "") -> str:
 
 
 def citable(page: FinishedPage) -> dict[str, str]:
-    """The page with its digest, its headings and terms, and its items with their numbers."""
-    _, headings, _ = _read(page.html)
-    return {place(page): digest(page)} | {place(page, a): "" for a in headings} | _numbers(page)
-
-
-def digest(page: FinishedPage) -> str:
-    """Changes with the wording, the values and the code, but not with how a figure is drawn."""
-    shown = (code.code for code in page.code if code.is_shown and code.language == "python")
-    texts = [page.title, _read(page.html)[2], *shown]
-    return hashlib.sha256(" ".join(" ".join(texts).split()).encode()).hexdigest()[:12]
+    """The page with a digest, its headings and terms, and its items with their numbers."""
+    headings = {place(page, anchor): "" for anchor in _anchors(page.html)[1]}
+    return {place(page): setup_digest(page)} | headings | _numbers(page)
 
 
 def binding(release: Release) -> list[Edition]:
@@ -52,11 +37,11 @@ def problems(site: FinishedSite) -> list[Problem]:
         return []
     now: dict[str, str] = {}
     for page in site.pages:
-        anchors = {place(page, anchor): "" for anchor in ("", *_read(page.html)[0])}
+        anchors = {place(page, anchor): "" for anchor in ("", *_anchors(page.html)[0])}
         now |= {key(where): number for where, number in (anchors | _numbers(page)).items()}
     sources = {key(place(page)): page.source for page in site.pages}
     return [
-        Problem(edition.name, _explanation(edition, breaks))
+        Problem(edition.name, explanation(edition, breaks))
         for edition in editions
         if (breaks := _breaks(edition, now, sources))
     ]
@@ -67,18 +52,11 @@ def _numbers(page: FinishedPage) -> dict[str, str]:
 
 
 @lru_cache(maxsize=1024)  # the preview asks about every page after each edit
-def _read(html: str) -> tuple[list[str], list[str], str]:
-    """A page's anchors, those of them that it offers as links, and its text."""
+def _anchors(html: str) -> tuple[list[str], list[str]]:
+    """A page's anchors, and those of them that it offers as links."""
     root = parse(html)
     anchors, linked = (list(map(str, root.xpath(f"{tags}/@id"))) for tags in (".//*", _LINKED))
-    for element in root.xpath(_UNSTEADY):
-        element.drop_tree()
-    for printed in root.xpath(".//pre"):
-        # The last digits of a result differ from one computer to the next.
-        text = _DECIMAL.sub(lambda found: f"{float(found[0]):z.6f}", printed.text_content())
-        printed.clear(keep_tail=True)
-        printed.text = text
-    return anchors, linked, str(root.text_content())
+    return anchors, linked
 
 
 def _breaks(edition: Edition, now: dict[str, str], sources: dict[str, str]) -> list[str]:
@@ -96,7 +74,7 @@ def _breaks(edition: Edition, now: dict[str, str], sources: dict[str, str]) -> l
     return list(dict.fromkeys(breaks))
 
 
-def _explanation(edition: Edition, breaks: list[str]) -> str:
+def explanation(edition: Edition, breaks: list[str]) -> str:
     if more := len(breaks[_MOST_SHOWN:]):
         breaks = [*breaks[:_MOST_SHOWN], f"and {more} more"]
     if edition.is_kept:

@@ -2,13 +2,14 @@
 
 Each has a list of what readers could cite in it, in UTF-8, with a line for each place:
 
-    /lesson/arg-max/ 5f0c2a9e41d7
+    /lesson/arg-max/ setup:5f0c2a9e41d7
     /lesson/arg-max/#top-of-the-curve
     /lesson/arg-max/#equation-estimate equation 4.1
 
-After a page comes a digest of its text, which may be left out. A version that is *kept* is
-`VERSION.zip`: the built site, with that list in it. One that is *held* is the list alone,
-`VERSION.txt`. Its citations lead to the site's ordinary addresses, which must therefore stay.
+After a page may come a digest of its setup code; one without `setup:` is ignored. A version that
+is *kept* is `VERSION.zip`: the built site, with that list in it. One that is *held* is the list
+alone, `VERSION.txt`. Its citations lead to the site's ordinary addresses, which must therefore
+stay. `kept.txt` names each kept version on a line, so that a build can tell when a zip is missing.
 """
 
 import re
@@ -21,6 +22,7 @@ from zipfile import BadZipFile, ZipFile
 
 FOLDER = "editions"
 LIST = "addresses.txt"
+REGISTER = "kept.txt"
 VERSION = re.compile(r"(?=.*[0-9])[A-Za-z0-9]+([._+-][A-Za-z0-9]+)*")
 DAMAGE = (OSError, BadZipFile, zlib.error, EOFError, KeyError, UnicodeDecodeError)
 
@@ -46,6 +48,14 @@ class Edition:
     def find(self, place: str) -> str | None:
         """This edition's form of a place, which may have been built with other endings."""
         return self._by_key.get(key(place))
+
+    def read(self, name: str) -> bytes:
+        """A file of a kept version, or nothing. Damage is reported when it is unpacked."""
+        try:
+            with ZipFile(self.path) as archive:
+                return archive.read(name)
+        except DAMAGE:
+            return b""
 
     @cached_property
     def _by_key(self) -> dict[str, str]:
@@ -73,6 +83,12 @@ def edition_files(folder: Path) -> list[Path]:
         (path for path in found if VERSION.fullmatch(path.stem)),
         key=lambda path: re.sub(r"\d+", lambda digits: digits[0].zfill(12), path.name),
     )
+
+
+def registered(folder: Path) -> list[str]:
+    """The versions that were kept, whether or not their files are still there."""
+    path = folder / REGISTER
+    return path.read_text("utf-8-sig", errors="replace").split() if path.exists() else []
 
 
 def read_edition(path: Path) -> Edition:

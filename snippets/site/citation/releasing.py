@@ -17,6 +17,17 @@ log = logging.getLogger("mkdocs.plugins.snippets")
 
 # The site that publishes an edition has these at its root.
 _SHARED = frozenset({"404.html", "sitemap.xml", "sitemap.xml.gz"})
+# A citation may open a page far down, so the notice stays in view, above what was cited.
+_SUPERSEDED = """\
+.edition .newer { display: inline !important; }
+@media screen and (min-height: 20em) {
+  .md-typeset p.edition {
+    position: sticky; top: 2.4rem; z-index: 2; padding-block: .3rem; font-size: .65rem;
+  }
+  html:root { scroll-padding-top: 6rem; }
+  @media (max-width: 30em) { html:root { scroll-padding-top: 7.6rem; } }
+}
+"""
 
 
 def folder(config: MkDocsConfig) -> Path:
@@ -58,7 +69,7 @@ def _notice(kept: edition.Edition, site: FinishedSite) -> str:
     gone = [page for page in kept.places if "#" not in page and edition.key(page) not in today]
     rules = [f'.edition [data-page="{page}"] {{ display: none; }}\n' for page in gone]
     if kept is not site.release.kept:
-        rules.append(".edition .newer { display: inline !important; }\n")
+        rules.append(_SUPERSEDED)
     return "".join(rules)
 
 
@@ -80,6 +91,14 @@ def keep(config_file: Path) -> Path:
         write_once(path, content)
     except FileExistsError:
         raise taken from None
+    try:
+        kept = [
+            other.stem for other in edition.edition_files(path.parent) if other.suffix == ".zip"
+        ]
+        write_atomically(path.with_name(edition.REGISTER), "\n".join([*kept, ""]).encode())
+    except BaseException:
+        path.unlink()  # a release is whole or not at all
+        raise
     return path
 
 

@@ -17,7 +17,7 @@ from pypdf import PdfReader, PdfWriter
 from pypdf.generic import NameObject, TextStringObject
 
 from snippets._files.atomic import write_atomically
-from snippets.site.citation import Release, page_context
+from snippets.site.citation import page_context
 from snippets.site.pages import FinishedPage, FinishedSite
 from snippets.site.publish import chromium
 from snippets.site.publish.scratch_build import fresh_build
@@ -74,7 +74,7 @@ def _print(
     context = page_context.context(home, site.config, site.release) | {
         "config": site.config,
         "solutions": solutions,
-        "revised": [page for page in pages if _differs_from_kept(page, site.release)],
+        "revised": [page for page in pages if _differs_from_kept(page, site)],
         "stylesheet": stylesheet.as_posix(),
         "parts": [
             (names[page.path], page, _part(page, names, site.release.root, solutions=solutions))
@@ -96,8 +96,9 @@ def _print(
     return pdf
 
 
-def _differs_from_kept(page: FinishedPage, release: Release) -> bool:
-    return bool(release.kept) and page_context.lasting(page, release) != "kept"
+def _differs_from_kept(page: FinishedPage, site: FinishedSite) -> bool:
+    lasting = page_context.lasting(page, site.config, site.release)
+    return bool(site.release.kept) and lasting != "kept"
 
 
 def _refuse_unreadable(pdf: PdfReader, docs: str) -> None:

@@ -15,6 +15,12 @@ def fresh_build(config_file: Path, **variables: str) -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as scratch:
         site = Path(scratch, "site")
         command = [sys.executable, "-m", "mkdocs", "build", "-q", "-f", str(config_file)]
-        if subprocess.call([*command, "-d", str(site)], env=os.environ | variables):
+        build = subprocess.Popen([*command, "-d", str(site)], env=os.environ | variables)
+        try:
+            build.wait()
+        finally:
+            build.terminate()  # not killed, so that it ends its own workers and browser
+            build.wait()
+        if build.returncode:
             raise ValueError("The site did not build, so nothing was written.")
         yield site

@@ -82,4 +82,5 @@ def finish(draft: Draft, targets: Targets, files: Files) -> None:
         items=draft.items,
         code=rendered.code,
         explorers=rendered.explorers,
+        files=rendered.files,
     )
