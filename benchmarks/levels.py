@@ -2,7 +2,7 @@
 
     python -m benchmarks.levels [SAMPLES]
 
-Speakers' adjustments are normal in log-odds, and their numbers of tokens lognormal. Every design
+Speakers' shifts are normal in log-odds, and their numbers of tokens lognormal. Every design
 has its own seed. A sample that gets no p-value counts as no rejection, and is counted apart.
 """
 

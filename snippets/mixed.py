@@ -1,4 +1,4 @@
-"""A logistic regression in which each cluster, such as a speaker, has an adjustment of its own.
+"""A logistic regression in which each cluster, such as a speaker, has a shift of its own.
 
 `log(π / (1 − π)) = intercept + slope · predictor + σ · z`
 
@@ -37,8 +37,8 @@ class Fit(NamedTuple):
     """The maximum likelihood estimates, their standard errors, and the log-likelihood there.
 
     Attributes:
-        sd: σ, the standard deviation of the clusters' adjustments.
-        adjustments: Each cluster's most probable adjustment, given its tokens, by its name.
+        sd: σ, the standard deviation of the clusters' shifts.
+        shifts: Each cluster's most probable shift, given its tokens, by its name.
     """
 
     intercept: float
@@ -47,7 +47,7 @@ class Fit(NamedTuple):
     intercept_se: float
     slope_se: Numbers
     log_likelihood: float
-    adjustments: dict[Any, float]
+    shifts: dict[Any, float]
 
 
 def log_likelihood(
@@ -88,9 +88,9 @@ def fit(predictor: ArrayLike, labels: ArrayLike, clusters: ArrayLike, *, n: Arra
     top = hill.climb(np.hstack([plain.intercept, plain.slope, 1.0]))
     errors = np.sqrt(np.diag(np.linalg.inv(top.curvatures.sum(axis=0))))
     slopes = (v[1:-1] if np.ndim(predictor) > 1 else float(v[1]) for v in (top.point, errors))
-    adjustments = dict(zip(hill.names.tolist(), (top.point[-1] * top.modes).tolist(), strict=True))
+    shifts = dict(zip(hill.names.tolist(), (top.point[-1] * top.modes).tolist(), strict=True))
     line, sd = (float(top.point[0]), next(slopes)), abs(float(top.point[-1]))
-    return Fit(*line, sd, float(errors[0]), next(slopes), top.height, adjustments)
+    return Fit(*line, sd, float(errors[0]), next(slopes), top.height, shifts)
 
 
 class Survey(NamedTuple):

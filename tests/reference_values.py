@@ -17,6 +17,12 @@ def _values(name):
 
 REFERENCE, REGRESSION = _values("values.csv"), _values("regression.csv")
 
+# From glm and lme4, by model, kind of value and name.
+MODELS = {}
+with (Path(__file__).parent / "reference/models.csv").open(encoding="utf-8") as _file:
+    for _model, _kind, _name, _value in list(csv.reader(_file))[1:]:
+        MODELS.setdefault(_model, {}).setdefault(_kind, {})[_name] = float(_value)
+
 K, N = int(REFERENCE["k"]), int(REFERENCE["n"])
 
 seeded = settings(derandomize=True, deadline=None, max_examples=60, database=None)

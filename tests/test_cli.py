@@ -57,21 +57,22 @@ def test_json_has_the_level_the_groups_and_the_clusters():
     [
         (
             f"fit --counts {K} {N}",
-            "k 3,327 n 12,280 estimate 0.2709 k / n log-likelihood -7,173.73",
+            "k 3,327 n 12,280 Estimate 0.2709 95% interval 0.2631 to 0.2789 Report this interval.",
         ),
+        (f"fit --counts {K} {N}", "log-likelihood -7,173.73"),
         ("fit --counts 1 10", "Wald 0.0000 0.2859 clipped to [0, 1]"),
         ("fit --counts 0 10", "Wald 0.0000 0.0000 no width"),
         ("fit --counts 500000000000 1000000000000", "Wilson 0.4999990 0.5000010"),
-        ("fit en.conllu --heuristic", "0.1111 clustered by document (2 documents)"),
+        ("fit en.conllu --heuristic", "clustered by “document”, with 2 clusters"),
         ("fit en.conllu --upos PRON --feature Case=Acc", "no Case feature at all: 1 of 5."),
-        ("fit - --heuristic", "no clustered standard error, because no '# newdoc' line"),
+        ("fit - --heuristic", "no '# newdoc' line marks documents"),
         (
-            "fit t.csv --outcome form=that --outcome form=which",
-            "Counted as 1: “that” (2), “which” (1). Counted as 0: “zero” (1), “taht” (1). "
-            "Rows with no outcome, left out: 1 (empty or NA; the first is row 5).",
+            "fit t.csv --outcome form=that --outcome form=which --against-rest",
+            "Counted as 1: “that” (2) and “which” (1). Counted as 0: “zero” (1) and “taht” (1). "
+            "Left out: 1 row with no outcome (row 5).",
         ),
-        ("fit t.csv --outcome form=that --cluster who", "clustered by who (3 clusters)"),
-        ("fit t.csv --outcome form=that --by who", "There is no p-value"),
+        ("fit t.csv --outcome form=that --against-rest --cluster who", "by “who”, with 3 clusters"),
+        ("fit t.csv --outcome form=that --against-rest --by who", "There is no p-value"),
         ("--version", version("mle-lesson")),
     ],
 )
@@ -85,9 +86,7 @@ def test_a_table_on_standard_input_gives_page_sevens_comparison():
     assert (result["ones"], result["zeros"], result["left_out"]) == ({"1": 594}, {"0": 680}, 0)
     assert result["clustered"]["documents"] == 311
     assert result["comparison"]["statistic"] == pytest.approx(89.6, abs=0.01)
-    assert "pooled model -880.16 log-likelihood with 1 parameter split model -835.36" in prose(
-        command, THAT_CSV.read_bytes()
-    )
+    assert result["comparison"]["clustered"]["p_value"] == result["model"]["terms"][0]["p_value"]
 
 
 @pytest.mark.parametrize("outcome", ["that (1=yes)=1", "feats=Case=Acc"])
@@ -123,7 +122,8 @@ def test_a_file_named_twice_gets_a_warning():
         ("fit t.csv --outcome form=that --k a --n b", "Choose one rule"),
         ("fit t.csv --k a", "--k and --n go together"),
         ("fit t.csv t.csv --outcome form=that", "Give one table"),
-        ("fit t.csv --outcome from=that", "are “who”, “form”."),
+        ("fit t.csv --outcome from=that", "are “who” and “form”."),
+        ("fit t.csv --outcome form=that", "add --against-rest"),
         ("fit en.conllu --heuristic --cluster speaker", "--cluster is for tables"),
         ("fit en.conllu --upos PRON --feature Case=Acc --by Case", "is what is counted"),
         ("fit --counts 3 2", "greater than n"),

@@ -32,7 +32,7 @@ function draw() {
   const colour = at === best ? "estimate" : "rival";
   parts.moving.innerHTML = shares[at].map((value, row) => dot(share(value), level(row), colour, 3)).join("") + dot(267, 8, colour, 3) + dot(x(sigmas[at]), y(heights[at]), `point ${colour}`);
   const meaning = !at
-    ? "No verb has an adjustment."
+    ? "No verb has a shift."
     : at === best
       ? "This is the top, as nearly as the slider can get."
       : `The data are more probable with a ${at < best ? "wider" : "narrower"} bell curve.`;

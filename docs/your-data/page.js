@@ -82,7 +82,7 @@ const answerButton = (answer) =>
     update();
   });
 
-/** Brings the page up to date with the file and the choices. It returns what to tell the reader. */
+/** Brings the page up to date with the file and the choices. @returns {Promise<string>} What to tell the reader. */
 async function analyse() {
   const { menus } = choices;
   parts.name.textContent = file.name;

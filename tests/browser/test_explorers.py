@@ -8,7 +8,9 @@ from playwright.sync_api import expect
 from scipy.special import beta, xlog1py, xlogy
 
 from snippets import bernoulli
-from tests.reference_values import REFERENCE, K, N
+from tests.lesson import oracles
+from tests.lesson.sentences import shown
+from tests.reference_values import MODELS, REFERENCE, K, N
 
 EXPLORERS = [
     "lesson/likelihood/",
@@ -16,6 +18,7 @@ EXPLORERS = [
     "lesson/concavity/",
     "lesson/model-limits/",
     "lesson/regression/",
+    "lesson/mixed-models/",
 ]
 
 
@@ -277,10 +280,11 @@ def test_a_finger_scrolls_past_the_plot_taps_it_or_drags_along_it(visit):
     assert slider.input_value() == dragged
 
 
-def test_each_split_has_its_estimates_and_clustered_intervals(visit):
+def test_each_split_has_its_estimates_and_clustered_intervals(visit, lesson):
     page = visit("lesson/model-limits/")
+    low, high = (shown(end, ".3f") for end in oracles.clustered(oracles.counts(lesson))[2])
     for split, words in [
-        ("pooled", "all tokens: .271, interval .258 to .283"),
+        ("pooled", f"all tokens: .271, interval {low} to {high}"),
         ("genre", "run from .236 to .372"),
         ("form", "it: .532"),
         ("relation", "obj: .999"),
@@ -289,3 +293,14 @@ def test_each_split_has_its_estimates_and_clustered_intervals(visit):
         page.locator(f".explorer [value={split}]").check()
         expect(readout(page)).to_contain_text(words)
         expect(page.locator(".explorer svg")).to_contain_text("pooled .271")
+
+
+def test_the_slider_for_sigma_finds_lme4s_top(visit):
+    page = visit("lesson/mixed-models/")
+    top, slider = MODELS["that: verbs"]["fit"], page.get_by_role("slider")
+    expect(readout(page)).to_contain_text("No verb has a shift")
+    for sd, words in [(0.5, "wider"), (2, "narrower"), (round(top["cluster_sd"], 1), "the top")]:
+        slider.fill(str(sd))
+        expect(readout(page)).to_contain_text(words)
+    height = -float(re.search(r"ℓ = −([\d.]+\d)", readout(page).text_content())[1])
+    assert top["log_likelihood"] - 0.05 < height < top["log_likelihood"]

@@ -16,7 +16,7 @@ def fit_forms(tmp_path, forms):
 
 @pytest.mark.parametrize("k", [0, 3, 10])
 def test_the_curve_is_the_log_likelihood_with_the_estimate_marked(k):
-    curve, marker = figures.curve(fit_counts(k, 10)).axes[0].lines
+    curve, marker = figures.draw(fit_counts(k, 10)).axes[0].lines
     pi, heights = curve.get_data()
     labels = np.array([[1]] * k + [[0]] * (10 - k))
     assert heights == pytest.approx(stats.bernoulli.logpmf(labels, pi).sum(axis=0))
@@ -37,10 +37,10 @@ def test_each_format_is_written_the_same_every_time(tmp_path, name, start):
 def test_forms_stay_text(tmp_path):
     figures.save(fit_forms(tmp_path, [r"$\nope$", "<b>&", "a\x01"]), tmp_path / "a.svg")
     texts = set(ElementTree.parse(tmp_path / "a.svg").getroot().itertext())
-    assert {r"$\nope$ (n = 1)", "<b>& (n = 1)", r"a\x01 (n = 1)"} <= texts
+    assert {r"$\nope$", "<b>&", r"a\x01"} <= texts
 
 
 def test_a_long_list_is_cut_and_says_so(tmp_path):
-    figure = figures.groups(fit_forms(tmp_path, map(str, range(45))))
+    figure = figures.draw(fit_forms(tmp_path, map(str, range(45))))
     assert len(figure.axes[0].get_yticks()) == 30
-    assert "the 30 largest of 45" in figure.get_suptitle()
+    assert "the first 30 of 45" in " ".join(figure.axes[0].get_title().split())

@@ -35,17 +35,18 @@ def test_each_row_of_the_report_holds_the_interval_that_it_names(fitted, method)
 
 
 def test_the_column_of_the_report(fitted):
-    table = fitted[0].partition("95% Wilson")[2]
+    table = fitted[0].partition("Estimate      95% interval")[2]
     for form, (k, n) in COUNTS.items():
         low, high = oracles.interval("Wilson", k, n)
-        assert re.search(rf"(?m)^ *{k} +{n} +{k / n:.4f} +{low:.4f} to {high:.4f} +{form}$", table)
+        share, start = (f"{value:.4f}" if k else "0" for value in (k / n, low))
+        assert re.search(rf"(?m)^ *{k} +{n} +{share} +{start} to {high:.4f} +{form}$", table)
 
 
 def test_the_bars_of_the_plot(fitted):
     assert "95% Wilson" in fitted[1]
-    [panel] = plots.read(fitted[1])
+    panel, _ = plots.read(fitted[1])
     bars = {line.row: line.x for line in panel.all("line") if not line.is_dashed}
     dots = {dot.row: dot.x for dot in panel.all("dot")}
     for form, (k, n) in COUNTS.items():
-        assert bars[f"{form} (n = {n})"] == panel.x.near(oracles.interval("Wilson", k, n))
-        assert dots[f"{form} (n = {n})"] == panel.x.near(k / n)
+        assert bars[form] == panel.x.near(oracles.interval("Wilson", k, n))
+        assert dots[form] == panel.x.near(k / n)

@@ -1,9 +1,6 @@
 """The model against glm and lme4. reference/models.csv has the values of R 4.2 and lme4 with
 nAGQ = 25, for the formulas below, and the jackknife's errors by refitting without each cluster."""
 
-import csv
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -11,15 +8,9 @@ from scipy import integrate, special, stats
 
 from snippets import logistic, mixed
 from snippets.fit import CountColumns, Outcome, fit_table
+from tests.reference_values import MODELS as R
 from tests.reference_values import THAT_CSV
 from tests.treebanks import STUDIES, needs_studies
-
-with (Path(__file__).parents[1] / "reference" / "models.csv").open(encoding="utf-8") as file:
-    R = {}
-    for row in csv.DictReader(file):
-        R.setdefault(row["model"], {}).setdefault(row["what"], {})[row["name"]] = float(
-            row["value"]
-        )
 
 THAT, BOTH = (THAT_CSV, Outcome("that", 1)), {"by": "subject", "log_slope": "length"}
 

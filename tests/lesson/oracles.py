@@ -55,5 +55,17 @@ def clustered(table):
     estimate = documents.k.sum() / documents.n.sum()
     # The variance of a ratio of means, as survey sampling writes it.
     error = stats.sem(documents.k - estimate * documents.n) / documents.n.mean()
-    margin = stats.t.ppf(0.975, len(documents) - 1) * error
-    return estimate, error, (max(estimate - margin, 0), min(estimate + margin, 1))
+    return estimate, error, clustered_interval(documents.k.to_numpy(), documents.n.to_numpy())
+
+
+def clustered_interval(k, n):
+    """By the sandwich's own matrices for a regression on a constant, and Wilson's quadratic."""
+    total, p = n.sum(), k.sum() / n.sum()
+    stretch = (1 - n / total) ** -0.5 / total
+    parts = (stretch * (k - n * p)) ** 2
+    covariance = np.outer(stretch, stretch) * (np.diag(n) - np.outer(n, n) / total)
+    df, size = np.trace(covariance) ** 2 / np.sum(covariance**2), total
+    if parts.sum() > 1e-25:
+        df, size = min(df, parts.sum() ** 2 / np.sum(parts**2)), min(size, p * (1 - p) / sum(parts))
+    reach = stats.t.ppf(0.975, df) ** 2 / size
+    return tuple(sorted(np.roots([1 + reach, -2 * p - reach, p**2])))

@@ -7,7 +7,7 @@ from sympy.parsing.sympy_parser import implicit_multiplication, parse_expr, stan
 
 from tests.building import ROOT
 
-PI, K, N, M, RATE = sympy.symbols("p k n m r", positive=True)
+PI, K, N, M, T, RATE = sympy.symbols("p k n m t r", positive=True)
 
 
 def stated(page, label):
@@ -26,7 +26,7 @@ def stated(page, label):
         (r"\^", "**"),
     ]:
         latex = re.sub(pattern, replacement, latex)
-    names = {symbol.name: symbol for symbol in (PI, K, N, M, RATE)}
+    names = {symbol.name: symbol for symbol in (PI, K, N, M, T, RATE)}
     rules = (*standard_transformations, implicit_multiplication)
     return [
         [parse_expr(side.strip() or "0", names, rules) for side in line.split("=")]
@@ -53,4 +53,4 @@ def test_sympy_confirms_the_poisson_algebra():
     [(_, curve)] = stated("related/poisson.md", "equation-poisson-log-likelihood")
     [(_, slope)] = stated("related/poisson.md", "equation-poisson-slope")
     assert sympy.simplify(sympy.diff(curve, RATE) - slope) == 0
-    assert sympy.solve(slope, RATE) == [N / M]
+    assert sympy.solve(slope, RATE) == [T / M]

@@ -9,14 +9,14 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import stats
+from scipy import optimize, stats
 from scipy.special import expit
 
 from snippets import corpus
 from tests.lesson import oracles
 from tests.lesson.plots import panels
 from tests.lesson.sentences import shown
-from tests.reference_values import REFERENCE, REGRESSION, THAT_CSV, K, N
+from tests.reference_values import MODELS, REFERENCE, REGRESSION, THAT_CSV, K, N
 
 MLE, PEAK = REFERENCE["mle"], REFERENCE["ll_at_mle"]
 GENRES = {"answers", "email", "newsgroup", "reviews", "weblog"}
@@ -257,6 +257,39 @@ def test_the_contours_and_the_climb(lesson):
     assert climb.y[[0, -1]] == panel.y.near([START[1], TOP[1]])
     assert np.diff(height(climb.x, climb.y)).min() > -0.01
     assert panel.one("dot", "estimate").is_at(*TOP)
+
+
+def test_the_shrinkage(lesson):
+    dots, hill = panels(lesson, "figure-shrinkage")
+    line = np.column_stack(
+        [np.ones(len(TOKENS)), TOKENS.subject == "pronoun", np.log2(TOKENS.length)]
+    ) @ list(MODELS["that: verbs"]["estimate"].values())
+    z = np.linspace(-6, 6, 241)
+
+    def own_height(verb, shift):
+        rows = (TOKENS.verb == verb).to_numpy()
+        chances = expit(np.add.outer(shift, line[rows]))
+        return stats.bernoulli.logpmf(TOKENS.that[rows], chances).sum(axis=-1)
+
+    def whole_height(sd):
+        each = [own_height(verb, sd * z) for verb in TOKENS.verb.unique()]
+        return np.log(np.exp(each) @ stats.norm.pdf(z) * (z[1] - z[0])).sum()
+
+    curve, top = hill.one("line", "curve"), hill.one("dot")
+    for place in (0, 3, len(curve.x) // 2, -1):
+        assert curve.y[place] == hill.y.near(whole_height(round(curve.x[place], 1)))
+    best = round(MODELS["that: verbs"]["fit"]["cluster_sd"], 1)
+    assert top.is_at(best, whole_height(best))
+
+    marks = [dots.all("dot", colour) for colour in ("axis", "curve", "estimate")]
+    assert [len(each) for each in marks] == [10] * 3
+    for tick, cross, dot in zip(*marks, strict=True):
+        verb = dot.row.split()[0]
+        labels, own = TOKENS.that[TOKENS.verb == verb], line[TOKENS.verb == verb]
+        assert {tick.row, cross.row, dot.row} == {f"{verb} {labels.sum()}/{len(labels)}"}
+        mode = optimize.minimize_scalar(lambda z, v=verb: z**2 / 2 - own_height(v, best * z)).x
+        expected = [expit(own).mean(), labels.mean(), expit(own + best * mode).mean()]
+        assert [tick.x, cross.x, dot.x] == pytest.approx(expected, abs=0.002)
 
 
 def test_the_two_measures(lesson):

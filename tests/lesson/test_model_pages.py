@@ -2,13 +2,14 @@
 
 from math import exp, log2, sqrt
 
+import numpy as np
 import pandas as pd
 import pytest
 from scipy.special import expit, logit
 from scipy.stats import bernoulli
 
 from tests.lesson.sentences import says
-from tests.reference_values import REFERENCE, REGRESSION, THAT_CSV
+from tests.reference_values import MODELS, REFERENCE, REGRESSION, THAT_CSV
 
 TOKENS = pd.read_csv(THAT_CSV)
 
@@ -24,11 +25,8 @@ def genre_values():
     }
     share = values["share_weblog"]
     return values | {
-        "gap": share - values["share_reviews"],
         "left": gap("share_among_pronouns"),
         "mix": gap("share_predicted_by_pronoun"),
-        "miss": REFERENCE["share_among_pronouns_email"]
-        - REFERENCE["share_predicted_by_pronoun_email"],
         "worth": round(REFERENCE["n"] / REFERENCE["design_effect"], -2),
         "plain_weblog": sqrt(share * (1 - share) / REFERENCE["n_weblog"]),
         "it": REFERENCE["k_it"] / REFERENCE["n_it"],
@@ -42,12 +40,16 @@ def regression_values():
         values |= {f"k_{name}": labels.sum(), f"n_{name}": len(labels), name: labels.mean()}
     intercept, slope = values["length_intercept"], values["length_slope"]
     values |= {f"at_{words}": expit(intercept + slope * log2(words)) for words in (2, 4, 8, 16)}
+    lines = intercept + np.outer(slope + np.array([-1e-3, 0, 1e-3]), np.log2(TOKENS.length))
+    nearby = bernoulli.logpmf(TOKENS.that, expit(lines)).sum(axis=1)
     by_row = TOKENS.that.groupby(TOKENS.index % 2).transform("mean")
     height = bernoulli.logpmf(TOKENS.that, by_row).sum()
     return values | {
         "odds_ratio": exp(slope),
         "z_intercept": intercept / values["length_intercept_se"],
         "z_slope": slope / values["length_slope_se"],
+        "apart": values["subject_log_likelihood"] - values["length_log_likelihood"],
+        "held_still": (-np.diff(nearby, 2)[0] / 1e-3**2) ** -0.5,
         "by_row": height,
         "by_row_statistic": 2 * (height - values["one_log_likelihood"]),
     }
@@ -70,16 +72,13 @@ def test_page_5_turns_curvature_into_a_standard_error(lesson):
         "Our {n} tokens are worth about {worth} independent ones",
         "For these {documents_weblog} documents the standard error goes from {plain_weblog:.3f} "
         "to {standard_error_clustered_weblog:.3f}, although they hold {n_weblog} tokens",
-        "run from {share_reviews:.3f} in the genre reviews to {share_weblog:.3f} in weblog, "
-        "a gap of {gap:.3f}",
+        "run from {share_reviews:.3f} in the genre reviews to {share_weblog:.3f} in weblog",
         "Of the {k_weblog} “accusatives” in weblog, {written_US_weblog} are the country",
         "the two shares are {share_among_pronouns_reviews:.3f} and "
-        "{share_among_pronouns_weblog:.3f}, and the gap is {left:.3f}",
-        "is {share_among_pronouns_i_me:.2f} for I/me and {share_among_pronouns_it:.2f} for it",
-        "The mix alone predicts {share_predicted_by_pronoun_reviews:.3f} for reviews and "
-        "{share_predicted_by_pronoun_weblog:.3f} for weblog",
-        "most of what the first step left, {mix:.3f} out of {left:.3f}",
-        "email is {miss:.3f} from its prediction",
+        "{share_among_pronouns_weblog:.3f}",
+        "the mix alone would give {share_predicted_by_pronoun_reviews:.3f} and "
+        "{share_predicted_by_pronoun_weblog:.3f}",
+        "The dots are {left:.3f} apart, and the diamonds {mix:.3f}",
     ],
 )
 def test_page_6(lesson, sentence):
@@ -96,12 +95,14 @@ def test_page_6(lesson, sentence):
         "past {critical:.2f} only about one time in twenty. Ours is {subject_statistic:.1f}",
         "here {one_aic} for one π, and {subject_aic} for two groups",
         "{logit:.2f} at .80, and {minus:.2f} at .20",
-        "It is {length_aic} for length and {subject_aic} for the subject, which is a little better",
+        "Their values of ℓ are only {apart} apart",
+        "would give an error of only {held_still:.3f}",
+        "which gives R’s {length_slope_se:.3f}",
         "A path climbs it to intercept {length_intercept:.3f} and slope {length_slope:.3f}",
         "The top is at α̂ = {length_intercept:.3f} and β̂ = {length_slope:.3f}, where ℓ is "
         "{length_log_likelihood:.2f}",
         "each doubling of the clause adds {length_slope:.3f} to the log-odds",
-        "≈ {odds_ratio:.2f}. It does not add a fixed amount",
+        "≈ {odds_ratio:.2f}. That factor is the odds ratio",
         "from {at_2:.2f} to {at_4:.2f} between two words and four, but from {at_8:.2f} to "
         "{at_16:.2f} between eight and sixteen",
         "Estimate {length_intercept:.3f} {length_slope:.3f} The arg max",
@@ -111,7 +112,6 @@ def test_page_6(lesson, sentence):
         "Residual deviance {length_deviance:,.1f} −2ℓ",
         "AIC {length_aic:,.1f} The residual",
         "from null to residual, {length_statistic:.1f}, is",
-        "think takes that in {k_think} of {n_think} clauses, and know in {k_know} of {n_know}",
         "The odds of that are multiplied by {odds_ratio:.2f}",
         "That raises ℓ from {one_log_likelihood:.2f} to {by_row:.2f}",
         "Twice the gain is {by_row_statistic:.1f}, well short of {critical:.2f}",
@@ -119,6 +119,48 @@ def test_page_6(lesson, sentence):
 )
 def test_page_7(lesson, sentence):
     says(lesson, "lesson/regression", sentence, **regression_values())
+
+
+def mixed_values():
+    plain, verbs = MODELS["that: both"], MODELS["that: verbs"]
+    length, subject = "log2(length)", "subjectpronoun"
+    gain = plain["likelihood_ratio"]["subject"] / 2
+    return regression_values() | {
+        "alone": MODELS["that: genre"]["estimate"]["genreweblog"],
+        "adjusted": MODELS["that: all"]["estimate"]["genreweblog"],
+        "plain_length": plain["estimate"][length],
+        "plain_subject": plain["estimate"][subject],
+        "plain_height": REGRESSION["length_log_likelihood"] + gain,
+        "length": verbs["estimate"][length],
+        "subject": verbs["estimate"][subject],
+        "odds_ratio": exp(verbs["estimate"][length]),
+        "error": verbs["standard_error"][length],
+        "jackknife": verbs["jackknife_error"][length],
+        "verbs": TOKENS.verb.nunique(),
+        "once": sum(TOKENS.verb.value_counts() == 1),
+        **verbs["fit"],
+    }
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "leads the genre answers by {alone:.2f} in log-odds",
+        "kind of subject, it leads by {adjusted:.2f}",
+        "a doubling adds {plain_length:.3f} to the log-odds",
+        "a pronoun subject adds {plain_subject:.3f}",
+        "Think takes that in {k_think} of {n_think} clauses, and know in {k_know} of {n_know}",
+        "One intercept for all {verbs} verbs",
+        "But {once} verbs occur once",
+        "[ {length:0.3f} {subject:0.3f} {cluster_sd:0.3f}] {log_likelihood:0.2f}",
+        "raises ℓ from {plain_height:.2f} to {log_likelihood:.2f}, with σ̂ = {cluster_sd:.2f}",
+        "a standard error of {error:.3f}, from the curvature",
+        "This jackknife gives {jackknife:.3f}",
+        "multiplied the odds of that by {odds_ratio:.2f}",
+    ],
+)
+def test_page_8(lesson, sentence):
+    says(lesson, "lesson/mixed-models", sentence, **mixed_values())
 
 
 def test_the_table_can_be_downloaded(lesson):

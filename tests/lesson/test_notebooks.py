@@ -111,10 +111,10 @@ def test_the_lab_refuses_what_it_would_miscount(run_changed, tmp_path, saved, me
 
 
 def test_the_labs_multiplier_is_students_t(lesson):
-    [cell] = [c.source for c in download(lesson, "lab").cells if "def multiplier" in c.source]
-    exec(cell, names := {"np": np})
-    for g in (2, 3, 4, 17, 311, 100_000):
-        assert names["multiplier"](g) == pytest.approx(stats.t.ppf(0.975, g - 1), rel=1e-5)
+    [cell] = [c.source for c in download(lesson, "lab").cells if "def student" in c.source]
+    exec(cell.partition("def interval")[0], names := {"np": np})
+    for df in (1, 1.4, 2, 3, 16, 310, 100_000):
+        assert names["student"](df) == pytest.approx(stats.t.ppf(0.975, df), rel=1e-4)
 
 
 def test_only_the_labs_plot_needs_more_than_numpy(lesson):
@@ -154,7 +154,7 @@ def test_the_labs_answers_for_the_file(lesson):
     shares = tokens.groupby("genre").k.mean()
     check("{a:.3f} for the weblogs and {b:.3f} for the reviews", shares.weblog, shares.reviews)
     estimate, _, (low, high) = oracles.clustered(blogs)
-    check("The estimate is {a:.3f}, and margin(k, n) is {b:.3f}", estimate, high - estimate)
+    check("The estimate is {a:.3f}, and interval(k, n) runs", estimate)
     check("from {a:.3f} to {b:.3f}. It rests on only {c}", low, high, blogs.document.nunique())
     check("from {a} texts: {b:0.3f} to {c:0.3f}", len(documents), *oracles.clustered(tokens)[2])
 

@@ -98,7 +98,7 @@ SENTENCES = {
         "both centred on {mle:.3f}",
     ],
     "related/poisson": [
-        "= n/m = {n}/{sentences} ≈ {per_sentence_mean:.3f}",
+        "= t/m = {n}/{sentences} ≈ {per_sentence_mean:.3f}",
         "round(height, 2)) {per_sentence_mean:0.3f} {poisson_ll_at_mle:0.2f}",
         "a variance of {per_sentence_mean:.3f}. In the corpus it is {per_sentence_variance:.2f}",
         "And {share_of_zeros:.0%} of the sentences have no token",
@@ -170,6 +170,7 @@ KEYS = {
     "lesson/arg-max#exercise-complement": 1 - R["mle"],
     "lesson/concavity#exercise-slope": -8,
     "lesson/model-limits#exercise-one-form": R["k_it"] / R["n_it"],
+    "lesson/mixed-models#exercise-average": 0.2 * 0.01 + 0.6 * 0.25 + 0.2 * 0.81,
     "related/poisson#exercise-rate": 1.4,
     "related/poisson#exercise-empty-sentence": stats.poisson.pmf(0, 2),
     "related/estimators#exercise-standard-error": stats.binom.std(100, 0.2) / 100,

@@ -20,7 +20,7 @@ RELEASE = yaml.safe_load((ROOT / "CITATION.cff").read_text("utf-8"))
 
 def test_every_source_became_a_page(lesson):
     assert lesson.pages() == PAGES
-    assert (len(LESSON_PAGES), len(RELATED_PAGES)) == (7, 4)
+    assert (len(LESSON_PAGES), len(RELATED_PAGES)) == (8, 4)
 
 
 @pytest.mark.parametrize("page", LESSON_PAGES + RELATED_PAGES)
@@ -94,7 +94,7 @@ def test_the_explorers_are_small_and_load_only_where_used(lesson):
     scripts = [*lesson.site.glob("explorers/*.js"), lesson.site / "assets/exercises.js"]
     assert sum(len(gzip.compress(path.read_bytes())) for path in scripts) < 20_000
     with_module = [page for page in PAGES if 'type="module"' in lesson.html(page)]
-    explored = ("arg-max", "concavity", "likelihood", "model-limits", "regression")
+    explored = ("arg-max", "concavity", "likelihood", "mixed-models", "model-limits", "regression")
     assert with_module == [*(f"lesson/{page}/" for page in explored), "your-data/"]
 
 
