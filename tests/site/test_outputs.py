@@ -198,6 +198,9 @@ REFUSED = {
     "shell": ("!cat missing.txt", "cat missing.txt"),
     "bash": ("%%bash\ncd missing\nls | wc -l", "cd missing"),
     "sh": ("%%sh\ncat missing.txt\necho done", "cat missing.txt"),
+    "pipeline": ("!cat missing.txt | wc -l", "cat missing.txt"),
+    "captured-pipeline": ("n = !cat missing.txt | wc -l", "cat missing.txt"),
+    "bash-pipeline": ("%%bash\nn=$(cat missing.txt | wc -l)\necho $n", "cat missing.txt"),
     "cd": ("%cd missing", "no folder 'missing'"),
     "pushd": ("%pushd missing", "no folder 'missing'"),
 }
@@ -215,6 +218,13 @@ def test_what_cannot_be_shown_truly_is_refused(tmp_path):
 
 
 def test_shell_cells_and_a_change_of_folder_work_as_typed(tmp_path):
-    cells = ("%cd -q data", "%%bash\ngrep x k.txt || true\nyes | head -1\ncat k.txt")
+    cells = ("%cd -q data", "%%bash\ngrep x k.txt || true\nyes | head -1\ntest -f k.txt && cat $_")
+    cells += ("def first(name):\n    lines = !cat {name} | head -1\n    !echo {lines[0]} $name",)
+    cells += (
+        "first('k.txt')\n!yes | grep -q y && echo y",
+        "%%bash -s a --out said\necho $1",
+        "print(said)",
+    )
     project = Project.of(tmp_path, {"shell.ipynb": notebook(*cells), "data/k.txt": "seven"})
-    assert project.build().text("shell").endswith("y seven")
+    shown = project.build().article("shell").xpath(".//pre[contains(@class, 'output')]/text()")
+    assert shown == ["y\nseven", "seven k.txt\ny", "a"]

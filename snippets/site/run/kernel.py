@@ -9,6 +9,7 @@ from typing import Any
 
 from snippets.site.run.capture import Capture
 from snippets.site.run.session import Session, is_worth_showing
+from snippets.site.run.shell import make_strict
 from snippets.site.run.steps import Job, Result, readable
 
 _CD_MODULE = "IPython.core.magics.osm"
@@ -32,6 +33,7 @@ def serve(job: Job, build: Connection, scratch: Path) -> None:
     app: Any = IPKernelApp.instance()
     app.initialize(["-f", str(scratch / "kernel.json"), *_OPTIONS])
     app.shell.enable_matplotlib("inline")
+    make_strict(app.shell, scratch)
     session = Session(job, app.shell.user_ns, build)
     capture.take()
     blocks = session.blocks()
