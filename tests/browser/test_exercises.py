@@ -53,7 +53,17 @@ TYPED = {
         "old coding": [".271", "0.271", "0,271", "27.1%", "3327/12280"],
     },
     "#exercise-estimate": {
-        RIGHT: [".28", "7/25", ".2800"],
+        RIGHT: [".28", "7/25", ".2800", "7 / 25 = .28", "π = 7/(7 + 18) ≈ .28", "P(X = 1) = .28"],
+        WRONG: ["7 / 25 = .5", ".28 = .5"],
+        UNREAD: [
+            "π = .5 or π = .28",
+            "π != .28",
+            "π >= .28",
+            "not π = .28",
+            ".5, π = .28",
+            ".28 =",
+        ],
+        "sides of your = differ": ["7 / 18 = .28", ".5 = .28", "π = .284 ≈ .28"],
         CLOSE: [".284", ".275"],
         "the height": ["−14.82", "-14,82", "- 14.82", "minus 14.82"],
     },
@@ -71,8 +81,8 @@ def test_the_ways_that_people_write_numbers(visit):
 @pytest.mark.parametrize(
     ("exercise", "typed", "feedback"),
     [
-        ("exact", ["-8", "- 8", "−8.0", "slope = -8"], RIGHT),
-        ("exact", ["-7.5", "-7.9", "-8.4", "8"], "Not quite"),
+        ("exact", ["-8", "- 8", "−8.0", "slope = -8", "ℓ(.20) = -8", "ℓ(0,2) = −8"], RIGHT),
+        ("exact", ["-7.5", "-7.9", "-8.4", "8", "ℓ(-8) = 8"], "Not quite"),
         ("ratio", ["1.69 times", "1.69x", "1.69 ×", "1.69 times as probable", "27/16"], RIGHT),
         ("ratio", ["1.69 thousand", "1.69k", "1.69 squared"], UNREAD),
         ("percent", ["36", "36%", ".36", "35.8"], RIGHT),

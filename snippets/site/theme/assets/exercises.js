@@ -21,7 +21,7 @@
   };
 
   /**
-   * The number alone, from an answer such as "π ≈ - .5" or "about 1.69 times as likely".
+   * The number alone, from an answer such as "- .5" or "about 1.69 times as likely".
    * @type {(typed: string, question: string) => string}
    */
   const bare = (typed, question) => {
@@ -29,10 +29,19 @@
     for (const word of ["hundred", "thousand", "million", "billion", "half", "k", "m", "e"]) harmless.delete(word);
     return typed
       .toLowerCase()
-      .replace(/^[^\d=≈]*[=≈]|^\s*(about|roughly|approx\w*\.?|~)/, "")
+      .replace(/^\s*(about|roughly|approx\w*\.?|~)/, "")
       .replace(/^\s*([-−–—]|minus|negative)\s*/, "-")
       .replace(/per ?cent/, "%")
       .replace(/(?<=[\d%])[\p{L}\s×.]+$/u, (rest) => (rest.match(/\p{L}+/gu) ?? []).every((word) => harmless.has(word)) ? "" : rest);
+  };
+
+  /**
+   * Whether what stands before an = denies the answer or offers another, as in ".39 or π = .28".
+   * @param {string} side
+   */
+  const hedges = (side) => {
+    const text = side.toLowerCase().replace(/\([^()]*\)/g, "");
+    return /[≠<>≤≥]|[!/]$|\bnot\b|n['’]t\b/.test(text) || /\d.*([,;]\s*\p{L}|\b(or|and)\b)/u.test(text);
   };
 
   /** @type {(value: number, answer: HTMLElement) => boolean} */
@@ -47,11 +56,19 @@
     if (!input) return ["none", "Choose an answer first."];
     if (input.type === "radio") return answers[Number(input.value)];
     const [key] = answers.filter((answer) => answer.dataset.verdict === "right");
-    const text = bare(input.value, document.getElementById(`${form.id}-question`)?.textContent ?? "");
-    // Where per cent is asked for, the sign goes without saying.
-    const values = [...readings(text), ...(key.dataset.shown?.endsWith("%") && !text.includes("%") ? readings(`${text}%`) : [])];
-    if (!values.length) return ["none", "Enter a number, such as .25, 25% or 1/4."];
+    const question = document.getElementById(`${form.id}-question`)?.textContent ?? "";
+    // In "ℓ(π = .2) = -6.39" or "7 / 25 = .28", the last side is the answer.
+    const sides = input.value.split(/[=≈](?![^()]*\))/);
+    const numbers = sides.map((side) => {
+      const text = bare(side, question);
+      // Where per cent is asked for, the sign goes without saying.
+      return [...readings(text), ...(key.dataset.shown?.endsWith("%") && !text.includes("%") ? readings(`${text}%`) : [])];
+    });
+    const values = numbers[numbers.length - 1];
+    if (!values.length || sides.slice(0, -1).some(hedges)) return ["none", "Enter a number, such as .25, 25% or 1/4."];
     const match = [key, ...answers].find((answer) => values.some((value) => counts(value, answer)));
+    if (match === key && numbers.some((side) => side.length && !side.some((value) => counts(value, key))))
+      return ["none", "The two sides of your = differ. Enter the one that you mean."];
     if (match) return match;
     const right = Number(key.dataset.number);
     const reach = Math.min(6 * 10 ** -Number(key.dataset.places), Math.abs(right) / 20);
