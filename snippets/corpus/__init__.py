@@ -14,6 +14,9 @@ columns:
 | `upos` | The part of speech |
 | `relation` | The dependency relation, with any subtype |
 | `case` | The treebank's own `Case` value, or "" if it gives none |
+
+Names may be private. So on a site, a treebank that is not a known public one has its documents
+numbered and its file's name withheld, unless the plugin has `publish_names: true`.
 """
 
 from snippets.corpus.heuristic import FORMS, label

@@ -11,7 +11,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from snippets.corpus import reader
-from snippets.corpus.queries import as_text, ewt_genres
+from snippets.corpus.names import ewt_genres
+from snippets.corpus.queries import as_text
 from snippets.corpus.reader import (
     DEPREL,
     FEATS,

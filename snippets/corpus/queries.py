@@ -4,7 +4,7 @@ import csv
 import io
 import os
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
@@ -13,14 +13,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from snippets.corpus import store
+from snippets.corpus.names import WITHHELD, ewt_genres, without_names
 from snippets.corpus.provenance import Source
 from snippets.corpus.reader import CorpusError
 from snippets.corpus.tally import Counts, Tally, tally_file
 
 COLUMNS = ("document", "genre", "form", "written", "upos", "relation", "case")
 """What the counts can be filtered and split by."""
-
-EWT_GENRES = frozenset({"answers", "email", "newsgroup", "reviews", "weblog"})
 
 Filter: TypeAlias = str | Collection[str]
 
@@ -106,13 +105,6 @@ def counts_csv() -> str:
     return text.getvalue()
 
 
-def ewt_genres(documents: Iterable[str]) -> dict[str, str]:
-    """Each document's genre, or "" for all of them unless every id opens with an EWT genre."""
-    ids = {document: document.partition("-") for document in documents}
-    is_ewt = all(genre in EWT_GENRES and hyphen for genre, hyphen, _ in ids.values())
-    return {document: genre if is_ewt else "" for document, (genre, _, _) in ids.items()}
-
-
 def as_text(cell: str) -> str:
     """A CSV cell that no spreadsheet will run as a formula."""
     return "'" + cell if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
@@ -131,8 +123,18 @@ def _matching(where: Mapping[str, Filter]) -> list[dict[str, Any]]:
         if not isinstance(values, Collection) or not all(isinstance(v, str) for v in values):
             raise ValueError(f"{column} must be a string or a list of strings, not {wanted!r}.")
         allowed = set(values)
+        if column == "document" and source().file == WITHHELD:
+            _check_numbered(allowed)
         rows = [row for row in rows if row[column] in allowed]
     return rows
+
+
+def _check_numbered(documents: set[str]) -> None:
+    if unknown := documents - {"", *(row.document for row in _corpus().tally.rows)}:
+        raise ValueError(
+            f"There is no document {min(unknown)!r}. A site numbers this corpus's documents, "
+            "unless mkdocs.yml has `publish_names: true` under the snippets plugin."
+        )
 
 
 class _Corpus(NamedTuple):
@@ -142,12 +144,13 @@ class _Corpus(NamedTuple):
 
 def _corpus() -> _Corpus:
     chosen = os.environ.get("SNIPPETS_CORPUS")
+    hides_names = bool(os.environ.get("SNIPPETS_HIDES_NAMES"))  # which a build sets
     if not chosen:
         stored = store.in_use()
-        return _read(stored, _version(stored), is_stored=True)
+        return _read(stored, _version(stored), is_stored=True, hides_names=hides_names)
     path = Path(os.path.expanduser(chosen))  # noqa: PTH111 (Path's own raises on an unknown ~name)
     try:
-        return _read(path, _version(path), is_stored=False)
+        return _read(path, _version(path), is_stored=False, hides_names=hides_names)
     except CorpusError as error:
         raise CorpusError(f"SNIPPETS_CORPUS names a file that cannot be used. {error}") from None
 
@@ -162,8 +165,9 @@ def _version(path: Path) -> tuple[int, ...]:
 
 
 @lru_cache(maxsize=2)
-def _read(path: Path, version: tuple[int, ...], *, is_stored: bool) -> _Corpus:
+def _read(path: Path, version: tuple[int, ...], *, is_stored: bool, hides_names: bool) -> _Corpus:
     tally = store.load(path) if is_stored else tally_file(path)
+    tally = without_names(tally) if hides_names else tally
     genre = ewt_genres(row.document for row in tally.rows)
     table = [
         row._asdict() | {"form": row.written.lower(), "genre": genre[row.document]}

@@ -9,6 +9,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from snippets._files.atomic import write_atomically
+from snippets.corpus.names import without_names
 from snippets.corpus.provenance import Source
 from snippets.corpus.reader import CorpusError
 from snippets.corpus.tally import Row, Tally, tally_file
@@ -43,11 +44,11 @@ def in_use(course: Path | None = None) -> Path:
     return own
 
 
-def for_course(course: Path) -> bytes:
+def for_course(course: Path, *, hides_names: bool = False) -> bytes:
     """The counts that a build of this course uses, as a stored file."""
-    if treebank := os.environ.get("SNIPPETS_CORPUS"):
-        return _as_bytes(tally_file(Path(treebank).expanduser()))
-    return in_use(course).read_bytes()
+    treebank = os.environ.get("SNIPPETS_CORPUS")
+    tally = tally_file(Path(treebank).expanduser()) if treebank else load(in_use(course))
+    return _as_bytes(without_names(tally) if hides_names else tally)
 
 
 def save(tally: Tally, path: Path) -> None:

@@ -26,6 +26,7 @@ from snippets.site.publish.offline import module_as_url
 from snippets.site.publish.staging import Staging
 from snippets.site.render import finishing
 from snippets.site.run.pool import Pool
+from snippets.site.text import without_comments
 
 log = logging.getLogger("mkdocs.plugins.snippets")
 
@@ -44,7 +45,8 @@ class Build:
 
         settings.apply(config)
         patches.apply(config)
-        self._drafter = Drafter(config, pool, options["time_limit"])
+        self._hides_names = not options["publish_names"]
+        self._drafter = Drafter(config, pool, options["time_limit"], hides_names=self._hides_names)
         self.drafts = self._drafter.drafts
         self._warnings = CountHandler(level=logging.WARNING)
         self._warnings.addFilter(lambda record: record.name != log.name)
@@ -66,10 +68,11 @@ class Build:
 
     def choose_files(self, files: Files) -> Files:
         self.files = self._drafter.files = settings.with_notebooks(files, self.config)
+        settings.exclude_leftovers(self.files, self.config)
         docs = Path(self.config.docs_dir)
         public = PublicFiles(self.project, docs, self.files, self._options["run_files"])
         self._drafter.is_public = public.has if buttons.can_run(self._release) else None
-        self._extras = Extras(self._release, public, self.files)
+        self._extras = Extras(self._release, public, self.files, hides_names=self._hides_names)
         return self.files
 
     def check_nav(self, nav: Navigation) -> None:
@@ -114,6 +117,10 @@ class Build:
         running = buttons.context(about, self._release) if about else None
         citing = page_context.context(about, self.config, self._release)
         return {"about": about, "running": running} | citing
+
+    def last_touch(self, html: str) -> str:
+        """A blog cuts its excerpts at a comment, so theirs can go only now."""
+        return without_comments(html)
 
     # 4. Publish
 

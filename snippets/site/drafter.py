@@ -1,5 +1,6 @@
 """Taking one page from its source, through its code, to its HTML."""
 
+import re
 from concurrent.futures import Future
 from pathlib import Path
 from typing import Any
@@ -29,7 +30,9 @@ from snippets.site.run.tracing import note_reads_in
 
 
 class Drafter:
-    def __init__(self, config: MkDocsConfig, pool: Pool, time_limit: float) -> None:
+    def __init__(
+        self, config: MkDocsConfig, pool: Pool, time_limit: float, *, hides_names: bool
+    ) -> None:
         self.drafts: dict[str, Draft] = {}
         # The build sets these as it comes to know them.
         self.files, self.targets = Files([]), Targets()
@@ -37,6 +40,7 @@ class Drafter:
         self.on_show: Draft | None = None
 
         self._config, self._pool, self._time_limit = config, pool, time_limit
+        self._hides_names = hides_names
         self._project, self._docs = settings.project(config), Path(config.docs_dir).resolve()
         self._layout = Layout(config.markdown_extensions, config.mdx_configs)
         self._syntax = Syntax(self._convert_elsewhere)
@@ -85,7 +89,9 @@ class Drafter:
                 patches.render(page, self._config, self.files)
         except Exception as error:
             page.content = ""
-            draft.mistakes.append(Mistake("", f"Markdown cannot read this page: {error}"))
+            named = re.search("'(.+?)'", str(error))  # such as the file of an include
+            cause = f"Markdown cannot read this page: {error}"
+            draft.mistakes.append(Mistake(named[1] if named else "", cause))
         document = Document(page.content or "", conversion)
         page.content = document.html
         draft.documents.append(document)
@@ -102,7 +108,7 @@ class Drafter:
     def _start(self, draft: Draft, steps: tuple[Step, ...], part: str = "") -> Future[Run]:
         page, project = draft.page.file.src_uri + part, str(self._project)
         is_notebook = draft.source.is_notebook and not part
-        job = Job(page, project, str(self._docs), steps, project, is_notebook)
+        job = Job(page, project, str(self._docs), steps, project, is_notebook, self._hides_names)
         draft.runs.append(self._pool.submit(job, self._time_limit, self.is_public))
         return draft.runs[-1]
 

@@ -32,6 +32,7 @@ class Options(Config):
     time_limit = config_options.Type((int, float), default=60)
     pdf = config_options.Type(bool, default=False)
     handout_skips = config_options.ListOfItems(config_options.Type(str), default=[])
+    publish_names = config_options.Type(bool, default=False)
     run_files = config_options.ListOfItems(config_options.Type(str), default=[])
 
 
@@ -98,6 +99,10 @@ class SnippetsPlugin(BasePlugin[Options]):
     @event_priority(100)
     def on_page_context(self, context: Any, /, *, page: Page, **_: Any) -> None:
         context.update(self._build.template_context(page))
+
+    @event_priority(-100)
+    def on_post_page(self, output: str, /, **_: Any) -> str:
+        return self._build.last_touch(output)
 
     @event_priority(-100)
     def on_post_build(self, **_: Any) -> None:

@@ -8,6 +8,12 @@ from unicodedata import normalize
 import lxml.html
 
 _SCRIPTS = {"msub": "_", "munder": "_", "msup": "^", "msubsup": "_^", "munderover": "_^"}
+# In a script or an attribute, the same signs open no comment.
+_COMMENT_OR_KEPT = re.compile(
+    r"<!--(?:-?>|.*?(?:-->|\Z))|(?P<kept><(?P<raw>script|style|textarea)\b.*?</(?P=raw)>"
+    r"""|<[a-z](?:=\s*"[^"]*"|=\s*'[^']*'|[^<>])*+>)""",
+    re.DOTALL | re.IGNORECASE,
+)
 
 
 def parse(html: str) -> Any:
@@ -18,6 +24,15 @@ def parse(html: str) -> Any:
 def parse_without_plots(html: str) -> Any:
     """A plot's insides are most of a page, and hold no link, anchor or prose."""
     return parse(re.sub(r'(?s)<svg class="plot".*?</svg>', "", html))
+
+
+def without_comments(html: str) -> str:
+    """An author's comment may hold an answer.
+
+    >>> without_comments('a<!-- b --> <i title="<!-- c -->">')
+    'a <i title="<!-- c -->">'
+    """
+    return _COMMENT_OR_KEPT.sub(r"\g<kept>", html) if "<!--" in html else html
 
 
 def plain_text(html: str) -> str:

@@ -91,4 +91,4 @@ def test_the_message_gives_line_and_cause(report, name):
 
 def test_the_new_fields_stay_prose_in_an_exercise_with_an_answer(course):
     question = course.article().get_element_by_id("exercise-old-question")
-    assert question.text_content().split()[2:] == ["Model:", "Bernoulli.", "Hint:", "Halve", "it."]
+    assert question.text_content().split()[2:] == ["Model:", "Bernoulli."]

@@ -56,6 +56,8 @@ def test_a_page_with_none_of_our_syntax_reads_as_in_plain_markdown():
         text = "".join(line + draw.choice(["\n", "\n", "\n\n"]) for line in lines)
         if text.count("<div>") != text.count("</div>"):
             continue  # a tag with no partner is shown as a word, on purpose
+        if text.count("[^a]:") > 1:
+            continue  # which is a mistake
         document = ours(text)
         assert (document.html, document.mistakes) == (plain(text), []), text
 
@@ -125,7 +127,7 @@ def test_our_syntax_is_never_published_raw_and_never_run_where_it_is_quoted(tmp_
         article = project.article(f"p{page}")
         quoted = lxml.html.tostring(article, encoding="unicode").count(r"\val{next(c)}")
         assert re.findall(r"N(\d+)N", article.text_content()) == list(map(str, range(live + 1)))
-        assert quoted == len(places) - live
+        assert quoted == len(places) - live - sum("<!--" in place for place in places)
 
 
 def test_other_extensions_take_neither_our_math_nor_our_code(tmp_path):
@@ -150,10 +152,18 @@ def test_a_mistake_in_an_included_file_is_reported_there(tmp_path):
     assert "ZeroDivisionError" in entry(project.failure(), "part.txt:5")
 
 
+def test_an_include_of_a_missing_file_fails(tmp_path):
+    project = Project.of(tmp_path, {"index.md": '# A\n\n--8<-- "gone.txt"'})
+    project.replace("mkdocs.yml", "  - smarty", "  - smarty\n  - pymdownx.snippets")
+    assert "'gone.txt' could not be found" in entry(project.failure(), "docs/index.md:3")
+
+
 POST = f"""---
 date: 2020-01-02
 ---
 # A post
+
+<!-- an answer -->
 
 {block("k = 6 * 7")}
 ::: if k > 0
@@ -186,4 +196,5 @@ def test_other_plugins_work_beside_ours(tmp_path):
     assert f"{sentence} Later 43." in project.text("blog/2020/01/02/a-post")
     assert sentence in project.text("blog")
     assert "43" not in project.text("blog")
+    assert "an answer" not in project.html("blog")
     assert project.article("blog").xpath(".//a[@data-kind]/@href") == ["../#equation-one"]

@@ -1,12 +1,13 @@
 """Where R is installed, the build runs each R tab and holds it to the Python beside it."""
 
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
-from tests.building import LESSON_PAGES, RELATED_PAGES, Project, block, entry
+from tests.building import LESSON_PAGES, RELATED_PAGES, Project, block, entry, environment
 from tests.serving import serving
 
 pytestmark = pytest.mark.skipif(
@@ -18,6 +19,8 @@ def twins(python, r, options=""):
     return block(python, f'source="above" result="text" {options}') + f"\n```r\n{r}\n```\n\n"
 
 
+FRAME = "import pandas; d = pandas.DataFrame({'g': ['a', 'b'], 'k': [1, 2]})"
+EXPECTS = 'expect="ZeroDivisionError"'
 FAILING = {
     "differs": (twins("k = 3", "n <- 1\nk <- 4"), 7, "R's k is 4, but Python's k is 3.0"),
     "item": (twins("x = [1, 2]", "x <- c(1, 2.001)"), 6, "is 2.001 at item 2"),
@@ -33,6 +36,13 @@ FAILING = {
     "series": (twins("import pandas; x = pandas.Series([1, 2])", "x <- c(5, 6)"), 6, "is 5"),
     "after-long-value": (twins("1", "v <- c(\\val{list(range(200))})\nnope"), 7, "'nope' not"),
     "value": (twins("1", "1\nk <- \\val{nothing}"), 7, "NameError"),
+    "tiny": (twins("lik = .5**100", "lik <- .3^100"), 6, "R's lik is 5.15"),
+    "dict": (twins("d = {'a': 1, 'b': 2}", "d <- c(b = 1, a = 2)"), 6, 'is 1 under "b"'),
+    "list": (twins("d = {'k': [1, 2]}", "d <- list(k = 1:2, n = 3)"), 6, 'has "n"'),
+    "factor": (twins("f = ['a', 'b']", "f <- factor(c('a', 'a'))"), 6, "is 'a' at item 2"),
+    "frame": (twins(FRAME, "d <- data.frame(k = c(1, 3), g = c('a', 'b'))"), 6, '2 under "k"'),
+    "slip": (twins("1 / 0", "1\nlgo(0)", EXPECTS), 7, 'could not find function "lgo"'),
+    "slip-of-syntax": (twins("1 / 0", "log(0))", EXPECTS), 6, "unexpected ')'"),
 }
 
 
@@ -66,6 +76,33 @@ def test_a_tab_shows_what_r_prints_and_needs_no_r_to_build(tmp_path):
     assert shown == ["[1] 10", "<said>", "[1] FALSE", "[1] NaN", "Warning: NaNs produced", 'é"']
     assert not list(tmp_path.rglob("Rplots*"))
     assert not r_outputs(project.build(PATH=Path(sys.executable).parent).article())
+
+
+def test_the_same_data_pass_in_each_languages_own_form(tmp_path):
+    page = (
+        twins(FRAME, "d <- data.frame(k = 1:2, g = factor(c('a', 'b')), stringsAsFactors = TRUE)")
+        + twins("t = {'b': 2, 'a': 1}", "t <- table(c('a', 'b', 'b'))")
+        + twins("y = [0, 1]; e = []", "y <- factor(0:1); e <- list()")
+        + twins("fit = (1, 2)", "fit <- lm(dist ~ speed, cars)")
+        + twins("nope", "nope", 'expect="NameError"')
+        + twins("1 / 0", "stop('no file ', file.path(getwd(), 'a.csv'))", EXPECTS)
+    )
+    shown = r_outputs(Project.of(tmp_path, {"index.md": page}).build().article())
+    assert shown == ["Error: object 'nope' not found", "Error: no file a.csv"]
+
+
+def test_r_sorts_as_the_browser_does_in_the_build_and_in_the_download(tmp_path):
+    page = twins("1", 'cat(levels(factor(c("adult", "Child"))))')
+    project = Project.of(tmp_path, {"index.md": page}).build()
+    assert r_outputs(project.article()) == ["Child adult"]
+
+    def in_english(code):
+        command = ["Rscript", "-e", f"icuSetCollate(locale = 'en'); {code}"]
+        variables = environment(LC_ALL="C.UTF-8")
+        return subprocess.check_output(command, cwd=project.site, env=variables, text=True)
+
+    assert in_english("cat(sort(c('Child', 'adult')))") == "adult Child"
+    assert in_english("source('index-code.R')") == "Child adult"
 
 
 @pytest.mark.parametrize("page", [*LESSON_PAGES, *RELATED_PAGES, "data/"])

@@ -13,7 +13,7 @@ from snippets.site.run.tracing import NOT_IN_LIBRARY, PACKAGE
 _COUNTS = "corpus/stored.json"
 
 
-def library(project: Path) -> bytes:
+def library(project: Path, *, hides_names: bool) -> bytes:
     """The library that the project's pages import, with the counts that they see."""
     own = project / "snippets"
     package = own if (own / "__init__.py").is_file() else PACKAGE
@@ -27,16 +27,16 @@ def library(project: Path) -> bytes:
     files["_console.py"] = Path(__file__).with_name("console.py").read_bytes()
     source = Path(os.environ.get("SNIPPETS_CORPUS") or project / OWN_COUNTS).expanduser()
     if source.exists():
-        files[_COUNTS] = _counts(project, source, stamp(str(source)))
+        files[_COUNTS] = _counts(project, hides_names, source, stamp(str(source)))
     return _archive(tuple(sorted(files.items())))
 
 
 @lru_cache(maxsize=1)
-def _counts(project: Path, *_: Hashable) -> bytes:
+def _counts(project: Path, hides_names: bool, *_: Hashable) -> bytes:
     """Counted again only when the source changes, since a preview asks after every edit."""
     from snippets.corpus import store  # which would cost every other build an import of numpy
 
-    return store.for_course(project)
+    return store.for_course(project, hides_names=hides_names)
 
 
 @lru_cache(maxsize=1)

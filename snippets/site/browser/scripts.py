@@ -51,9 +51,11 @@ def _python_script(page: FinishedPage, public: PublicFiles, root: str) -> str:
 def _r_script(page: FinishedPage, public: PublicFiles, root: str) -> str:
     tabs = [code for code in page.code if code.language == "r"]
     files = {path: tab for tab in tabs for path in tab.rehearsed.files}
-    return _header(page, _file_needs(files, public, root)) + "".join(
-        f"\n{_as_r(t)}\n" for t in tabs
+    setting = (
+        'invisible(Sys.setlocale("LC_COLLATE", "C"))  # sort, and order levels, as on the page'
     )
+    parts = [setting, *map(_as_r, tabs)]
+    return _header(page, _file_needs(files, public, root)) + "".join(f"\n{p}\n" for p in parts)
 
 
 def _as_r(tab: Code) -> str:

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+from mkdocs.config.config_options import PathSpec
 from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.structure.files import File, Files, set_exclusions
+from mkdocs.structure.files import File, Files, InclusionLevel, set_exclusions
 
 from snippets.site.mkdocs.patches import NotebookFile
 from snippets.site.problems import Problem
@@ -17,6 +18,8 @@ from snippets.site.read.notebook import is_notebook
 THEME = Path(__file__).parents[1] / "theme"
 # Parts of Material that no page loads: source maps, other languages' search, its palette.
 _UNUSED = re.compile(r"assets/(javascripts/lunr/|stylesheets/palette|images/favicon|.*\.map$)")
+# What editors and merges leave behind. A copy of a page's source has all that the page withholds.
+_LEFTOVERS = "*~ ~$* [#]*# *.bak *.orig *.rej *.swp *.md.* *.ipynb.* *.py.* __pycache__/"
 
 
 def project(config: MkDocsConfig) -> Path:
@@ -37,6 +40,8 @@ def apply(config: MkDocsConfig) -> None:
     for extension, option in needed.items():
         config.markdown_extensions += [extension] * (extension not in config.markdown_extensions)
         config.mdx_configs.setdefault(extension, {})[option] = True
+    # Or the include of a missing file would leave a gap.
+    config.mdx_configs.setdefault("pymdownx.snippets", {}).setdefault("check_paths", True)
 
 
 def with_notebooks(files: Files, config: MkDocsConfig) -> Files:
@@ -51,6 +56,16 @@ def with_notebooks(files: Files, config: MkDocsConfig) -> Files:
     chosen = Files([*notebooks, *others])
     set_exclusions(chosen, config)
     return chosen
+
+
+def exclude_leftovers(files: Files, config: MkDocsConfig) -> None:
+    """A line such as `!data.bak` under exclude_docs publishes one after all."""
+    patterns = PathSpec().run_validation(_LEFTOVERS.replace(" ", "\n"))
+    patterns = patterns + config.exclude_docs if config.exclude_docs else patterns
+    for file in files:
+        is_copied = file.src_dir == config.docs_dir and not file.is_documentation_page()
+        if is_copied and patterns.match_file(file.src_uri):
+            file.inclusion = InclusionLevel.EXCLUDED
 
 
 def _is_used(file: File) -> bool:

@@ -26,14 +26,17 @@ log = logging.getLogger("mkdocs.plugins.snippets")
 
 
 class Extras:
-    def __init__(self, release: Release, public: PublicFiles, files: Files) -> None:
+    def __init__(
+        self, release: Release, public: PublicFiles, files: Files, *, hides_names: bool
+    ) -> None:
         self._release, self._public, self._files = release, public, files
+        self._hides_names = hides_names
         self._glyphs: set[str] | None = None
 
     def write(self, site: FinishedSite, drafts: list[Draft], targets: Targets) -> None:
         """These pages' own files, and those that all pages share."""
         files: dict[str, str | bytes] = {**search_files(site), **pages_as_scripts(site)}
-        files["assets/snippets.zip"] = library(self._public.project)
+        files["assets/snippets.zip"] = library(self._public.project, hides_names=self._hides_names)
         glyphs = {glyph for page in site.pages for glyph in inventory(page.html).glyphs}
         if glyphs != self._glyphs:
             files["assets/math.woff2"], self._glyphs = math_font(glyphs), glyphs

@@ -8,11 +8,11 @@ from snippets.site.read.inline import LABEL
 from snippets.site.read.stash import UNDISGUISE, Boundary, Entry, Fault
 
 # In an exercise that has an "Answer:" or a "Right:", these are ordinary words.
-WRITTEN_FIELDS = ("Starter", "Check", "Within", "Hint", "Model")
+WRITTEN_FIELDS = ("Starter", "Check", "Within", "Model")
 FIELDS = {
     "figure": ("Alt", "Caption", "Explorer"),
     "table": ("Caption",),
-    "exercise": ("Answer", "Right", "Wrong", "Because", "Solution", *WRITTEN_FIELDS),
+    "exercise": ("Answer", "Right", "Wrong", "Because", "Solution", "Hint", *WRITTEN_FIELDS),
     "if": (),
 }
 _DEEPEST = 50

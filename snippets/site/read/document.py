@@ -57,6 +57,10 @@ class Document:
                 self._refuse_unclosed()
         except Mistake as mistake:
             self.mistakes.append(mistake)
+        # Each branch of a condition may define its own, and the chosen ones are converted again.
+        for name in () if self._conditions else conversion.redefined:
+            cause = f'two footnotes are named "{name}". Rename one'
+            self.mistakes.append(Mistake(f"[^{name}]:", cause))
 
     def _check_cells(self, apart: list[Entry]) -> None:
         """Jupyter reads each cell alone, so there what one leaves open does no harm."""

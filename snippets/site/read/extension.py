@@ -77,6 +77,7 @@ class Conversion:
     apart: list[Entry] = field(default_factory=list)  # the marks that began a block, in order
     # A footnote moves to the foot, but its values are those of the place that defines it.
     footnotes: dict[str, Entry | None] = field(default_factory=dict)
+    redefined: list[str] = field(default_factory=list)  # the names of footnotes
     faults: list[Fault] = field(default_factory=list)
 
     def hold(self, entry: Entry) -> str:
@@ -123,6 +124,22 @@ class Syntax(Extension):
         md.inlinePatterns.register(_Inline(md, self), "snippets", 185)  # code span
         md.inlinePatterns.register(_Undefined(md, self), "snippets-undefined", 124)  # links
         md.treeprocessors.register(_Html(md, self), "snippets-html", 6.5)  # abbr
+        if "footnote" in blocks:
+            self._follow_footnotes(blocks["footnote"])
+
+    def _follow_footnotes(self, processor: Any) -> None:
+        """Of two definitions of one name, Markdown would silently keep the last."""
+        extension = processor.footnotes
+        define = extension.setFootnote
+
+        def noting(name: str, text: str) -> None:
+            now = self.now
+            if extension.footnotes.get(name, text) != text:
+                now.redefined.append(name)
+            now.footnotes[name] = now.apart[-1] if now.apart else None
+            define(name, text)
+
+        extension.setFootnote = noting
 
 
 class _Ours:
@@ -213,13 +230,10 @@ class _Paragraphs(_Ours, BlockProcessor):
     """Looks over what is left once Markdown has taken its code, lists and quotations."""
 
     def test(self, parent: Element, block: str) -> bool:
-        return "[^" in block or "exec" in block
+        return "exec" in block
 
     def run(self, parent: Element, blocks: list[str]) -> bool:
-        now = self.syntax.now
-        for name in re.findall(r"(?m)^ {0,3}\[\^([^\]\n]*)\]:", blocks[0]):
-            now.footnotes[name] = now.apart[-1] if now.apart else None
-        now.faults += map(fences.why_untaken, fences.UNTAKEN.findall(blocks[0]))
+        self.syntax.now.faults += map(fences.why_untaken, fences.UNTAKEN.findall(blocks[0]))
         return False
 
 

@@ -28,6 +28,11 @@ def numbered(box: Container, page: Rendered, html: str) -> str:
     return f"<p>{link} {html[3:]}" if html.startswith("<p>") else f"<p>{link}</p>{html}"
 
 
+def hints(box: Container, fill: Fill) -> str:
+    texts = (fill(part.html) for part in box.fields if part.name == "Hint")
+    return "".join(f'<details class="hint"><summary>Hint</summary>{t}</details>' for t in texts)
+
+
 def _caption(box: Container, page: Rendered, fill: Fill) -> str:
     return f"<figcaption>{numbered(box, page, fill(required(box, 'Caption').html))}</figcaption>"
 

@@ -7,7 +7,7 @@ from snippets.site.problems import Mistake
 from snippets.site.read.containers import WRITTEN_FIELDS
 from snippets.site.read.stash import MARK, Container, Field, Value
 from snippets.site.render.answers import window
-from snippets.site.render.containers import Fill, numbered, required
+from snippets.site.render.containers import Fill, hints, numbered, required
 from snippets.site.render.context import Context, Rendered
 
 _ONE_KIND = (
@@ -82,7 +82,7 @@ def _marked(box: Container, page: Rendered, context: Context, fill: Fill) -> str
 {controls}
 <button class="check">Check</button></fieldset>
 <div class="feedback" role="status"></div>
-{feedback}<details class="solution"><summary>Worked solution</summary>
+{feedback}{hints(box, fill)}<details class="solution"><summary>Worked solution</summary>
 {solution}</details></form>"""
 
 
@@ -93,7 +93,8 @@ def _as_phrase(html: str) -> str:
 def _answers(box: Container) -> list[tuple[Field, Field | None]]:
     """Each answer on offer, with the feedback that follows it."""
     answers = []
-    for part, following in zip(box.fields, [*box.fields[1:], None], strict=True):
+    fields = [part for part in box.fields if part.name != "Hint"]
+    for part, following in zip(fields, [*fields[1:], None], strict=True):
         if part.name in ("Answer", "Right", "Wrong"):
             reason = following if following and following.name == "Because" else None
             if part.name == "Wrong" and not reason:

@@ -13,7 +13,7 @@ from snippets.site.problems import Mistake
 from snippets.site.render import numbering, references
 from snippets.site.render.glossary import Glossary
 from snippets.site.render.mathml import keep_punctuation
-from snippets.site.text import plain_text
+from snippets.site.text import plain_text, without_comments
 
 
 @dataclass
@@ -57,7 +57,7 @@ def finish(draft: Draft, targets: Targets, files: Files) -> None:
         html = glossary.link_terms(html, get_relative_url(glossary.url, page.url or "./"))
     if draft.source.is_notebook:
         html = references.beside_notebook(html, lambda path: draft.address_of(path, files))
-    page.content = html = keep_punctuation(resolved(html))
+    page.content = html = keep_punctuation(without_comments(resolved(html)))
     page.toc = get_toc(references.contents(rendered, resolved))
     heading = next((entry.title for entry in page.toc if entry.level == 1), None)
     title = meta.get("title") or plain_text(heading or escape(page.file.name.title()))

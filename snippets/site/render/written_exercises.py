@@ -8,7 +8,7 @@ from html import escape
 from snippets.site.browser.exercise_key import Call, Disproof, Task, prove
 from snippets.site.problems import Mistake
 from snippets.site.read.stash import MARK, Container, Field
-from snippets.site.render.containers import Fill, numbered, required
+from snippets.site.render.containers import Fill, hints, numbered, required
 from snippets.site.render.context import Context, Later, Rendered
 from snippets.site.text import parse, plain_text
 
@@ -25,16 +25,8 @@ def open_question(box: Container, page: Rendered, fill: Fill) -> str:
  aria-describedby="{box.label}-question"></textarea><div class="on-paper"></div>
 <button class="check">Compare</button>
 <div class="feedback" role="status"></div>
-{_hint(box, fill)}<details class="solution"><summary>Model answer</summary>
+{hints(box, fill)}<details class="solution"><summary>Model answer</summary>
 {fill(required(box, "Model").html)}</details></form>"""
-
-
-def _hint(box: Container, fill: Fill) -> str:
-    if not box.named("Hint"):
-        return ""
-    return (
-        f'<details class="hint"><summary>Hint</summary>{fill(required(box, "Hint").html)}</details>'
-    )
 
 
 def code_exercise(
@@ -71,7 +63,7 @@ def code_exercise(
 {remark}<div class="starter">{starter}</div>
 <div class="feedback" role="status"></div>
 {page.stash.hold(Later("", key))}
-{feedback}{_hint(box, fill)}<details class="solution"><summary>Worked solution</summary>
+{feedback}{hints(box, fill)}<details class="solution"><summary>Worked solution</summary>
 {"".join(prose_and_code("Solution"))}</details></form>"""
 
 

@@ -24,6 +24,7 @@ from snippets.site.run.tracing import NOT_IN_LIBRARY, PACKAGE, STARTS_PROGRAM, i
 def isolate(job: Job) -> None:
     os.chdir(job.folder)
     os.environ["SNIPPETS_COURSE"] = job.course
+    os.environ["SNIPPETS_HIDES_NAMES"] = "1" if job.hides_names else ""
     _import_afresh([str(job.folder), job.project], job.course)
     _seed(job.page)
     _prepare_child_processes()

@@ -1,7 +1,6 @@
 """Running a page's R tabs, and holding their variables to those of the Python beside them."""
 
 import json
-import math
 import os
 import re
 import shutil
@@ -20,11 +19,14 @@ from snippets.site.run.steps import (
     Rehearsed,
     Result,
     Run,
+    Step,
     overran,
     r_tabs,
     readable,
     without_hidden_lines,
+    without_paths,
 )
+from snippets.site.run.twins import Data, difference
 
 _DRIVER = Path(__file__).with_name("tabs.R")
 _BASE_R = {
@@ -35,6 +37,14 @@ _TOKEN = re.compile(
     r"""#.*|\b(?:library|require)\(["']?(?P<attached>[\w.]+)|(?<![\w.])(?P<named>[\w.]+)::"""
     r"""|(?P<quote>["'])(?P<text>(?:\\.|[^\\])*?)(?P=quote)"""
 )
+# R's errors have no kinds. These words mean a slip of the pen, unless Python is to show that slip.
+_SLIPS = {
+    r"line \d+:\d+: |unrecognized escape": ("SyntaxError", "IndentationError"),
+    r"object .* not found|could not find function": ("NameError", "UnboundLocalError"),
+    r"unused argument|is missing, with no default|non-function": ("TypeError",),
+    r"no package called|not an exported object": ("ImportError", "ModuleNotFoundError"),
+    r"cannot open file": ("OSError", "FileNotFoundError", "PermissionError"),
+}
 Supervised = Callable[[int], AbstractContextManager[None]]
 
 
@@ -104,7 +114,10 @@ def _run(
                 return run.fail(index, f"in R, {cause}")
             report = json.loads(file.read_text("utf-8"))
             _note_files(run, result, report)
-            _judge(result, report, file.with_suffix(".txt").read_text("utf-8", errors="replace"))
+            printed = file.with_suffix(".txt").read_text("utf-8", errors="replace")
+            if printed.strip():
+                result.outputs.append(Output("printed", readable(printed)))
+            _judge(job, job.steps[index], result, report)
             result.error_offset = result.typed_lines[result.error_offset]
             run.record(index, result)
             if run.stopped:
@@ -134,39 +147,27 @@ def _wait(process: "subprocess.Popen[bytes]", scratch: Path, time_limit: float) 
             return f"the code ended its process. {said}".strip()
 
 
-def _judge(result: Result, report: dict[str, Any], printed: str) -> None:
-    if printed.strip():
-        result.outputs.append(Output("printed", readable(printed)))
-    result.outputs += [Output("expected", readable(words)) for words in report["expected"]]
-    if report["error"]:
-        result.error, result.error_offset = f"in R, {report['error']}", report["line"] - 1
+def _judge(job: Job, step: Step, result: Result, report: dict[str, Any]) -> None:
+    expected = [without_paths(readable(words), job, step) for words in report["expected"]]
+    result.outputs += [Output("expected", words) for words in expected]
+    slips = (
+        f"{words}\n    The block expects a {step.expect}, and this is another mistake."
+        for words in expected
+        for slip, kinds in _SLIPS.items()
+        if re.search(slip, words) and step.expect not in kinds
+    )
+    if error := report["error"] or next(slips, ""):
+        result.error, result.error_offset = f"in R, {error}", report["line"] - 1
         return
-    for name, values in report["variables"].items():
+    for name, data in report["variables"].items():
         # R has a constant called pi, so its p stands for Python's pi too.
         names = [n for n in (name, "pi" * (name == "p")) if n in result.twins]
-        if names and not any(_agree(values, result.twins[twin]) for twin in names):
-            python = result.twins[names[-1]]
-            result.error = f"R's {name} {_difference(values, python)}, but Python's {names[-1]}"
-            result.error += f" {_difference(python, values)}. Mend one, or rename one."
+        differences = [difference(Data(**data), result.twins[twin]) for twin in names]
+        if names and all(differences):
+            in_r, in_python = differences[-1] or ("", "")
+            result.error = f"R's {name} {in_r}, but Python's {names[-1]} {in_python}."
+            result.error += " Mend one, or rename one."
             lines = result.text.split("\n")
             assigning = (n for n, line in enumerate(lines) if line.startswith(f"{name} "))
             result.error_offset = next(assigning, 0)
             return
-
-
-def _agree(ours: list[Any], theirs: list[Any]) -> bool:
-    return len(ours) == len(theirs) and all(map(_is_same, ours, theirs))
-
-
-def _is_same(one: Any, other: Any) -> bool:
-    if isinstance(one, str) or isinstance(other, str):
-        return bool(one == other)
-    both_missing = math.isnan(one) and math.isnan(other)
-    return both_missing or math.isclose(one, other, rel_tol=1e-6, abs_tol=1e-9)
-
-
-def _difference(ours: list[Any], theirs: list[Any]) -> str:
-    if len(ours) != len(theirs):
-        return f"has {len(ours)} values"
-    place = list(map(_is_same, ours, theirs)).index(False)
-    return f"is {ours[place]!r}" + (f" at item {place + 1}" if len(ours) > 1 else "")

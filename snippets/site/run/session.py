@@ -11,18 +11,28 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
-from numbers import Real
 from pathlib import Path
 from types import FrameType
 from typing import Any
 
 import numpy as np
 
+from snippets.site.run.conditions import holds
 from snippets.site.run.files import FileRecord
 from snippets.site.run.fingerprints import fingerprints, is_inert
 from snippets.site.run.isolation import Lack, isolate
-from snippets.site.run.steps import Job, Output, Result, Run, Step, readable, without_marks
+from snippets.site.run.steps import (
+    Job,
+    Output,
+    Result,
+    Run,
+    Step,
+    readable,
+    without_marks,
+    without_paths,
+)
 from snippets.site.run.tracing import STARTS_PROGRAM, is_authored
+from snippets.site.run.twins import as_data
 
 # These speak of future versions of a library, not of the numbers.
 _HARMLESS = (
@@ -109,12 +119,11 @@ class Session:
     def _evaluate(self, step: Step) -> Result:
         result = Result()
         try:
+            if step.kind == "condition":
+                return Result(holds=holds(step.code, self.namespace))
             value = eval(f"({step.code}\n)", self.namespace)
             spec = eval(f"f{step.spec!r}", self.namespace)
-            if step.kind == "condition":
-                result.holds = bool(value)
-            else:
-                result.text = without_marks(_written(step.kind, value, spec))
+            result.text = without_marks(_written(step.kind, value, spec))
             if step.kind == "value" and _is_number(value):
                 with suppress(OverflowError):
                     result.number = float(value)
@@ -135,10 +144,8 @@ class Session:
             lines += lines[-1:] * value.count("\n")
             lines += range(lines[-1] + 1, lines[-1] + 1 + stretch.count("\n"))
         names = {"pi", *re.findall(r"\w+", step.code)} & self.namespace.keys()
-        flat = {name: _flat(self.namespace[name]) for name in names}
-        return Result(
-            code, typed_lines=lines, twins={name: items for name, items in flat.items() if items}
-        )
+        twins = {name: data for name in names if (data := as_data(self.namespace[name]))}
+        return Result(code, typed_lines=lines, twins=twins)
 
     def conclude(self, result: Result) -> None:
         step = self.job.steps[self._index]
@@ -163,7 +170,9 @@ class Session:
                 result.lack = _lack(incident.error)
                 return
         shown = dict.fromkeys(_headline(incident.error) for incident in incidents)
-        result.outputs += [Output("expected", headline) for headline in shown]
+        result.outputs += [
+            Output("expected", without_paths(line, self.job, step)) for line in shown
+        ]
         if step.expect and step.kind == "block" and not incidents:
             result.error = f"this code is marked to show a {step.expect}, but raised none"
 
@@ -237,20 +246,6 @@ def _leaves(value: Any, depth: int = 3) -> Iterator[Any]:
             yield from _leaves(item, depth - 1)
     else:
         yield value
-
-
-def _flat(value: Any) -> list[Any]:
-    """Numbers, truth values or texts as one plain list, and anything else as an empty one."""
-    is_series = hasattr(value, "__array__") and getattr(value, "ndim", 0) == 1
-    if not (
-        is_series or isinstance(value, Real | str | list | tuple | range | np.ndarray | np.generic)
-    ):
-        return []
-    with suppress(ValueError, TypeError, OverflowError):
-        items = np.asarray(value).ravel()
-        if items.dtype.kind in "biufOU":
-            return list((items if items.dtype.kind == "U" else items.astype(float)).tolist())
-    return []
 
 
 def _is_number(value: Any) -> bool:

@@ -1,16 +1,22 @@
 """What is sent to a worker, and what comes back."""
 
+import os
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
 from snippets.site.run.stamps import Stamps
+from snippets.site.run.twins import Data
 
 Kind = Literal["block", "value", "r value", "r", "condition", "data", "literals"]
 OutputKind = Literal["printed", "repr", "expected", "markdown", "html", "svg", "link", "jupyter"]
 # What a download says above a block that failed its rehearsal.
 DIFFERS = "Away from the site, the code below does not give the page's result."
+# The folders of an absolute path. A name may have a space in it, but not at its end.
+_FOLDERS = re.compile(
+    r"""(?<![\w.:/])(?P<top>(?:/|[A-Z]:\\+)[\w.-]+[/\\]+)(?:[^/\\'"\n]*[^/\\'"\s][/\\]+)*"""
+)
 
 
 @dataclass(frozen=True)
@@ -41,6 +47,7 @@ class Job:
     steps: tuple[Step, ...]
     course: str
     is_notebook: bool
+    hides_names: bool = True  # of a private corpus
     rehearses: Literal["", "download", "browser"] = ""
 
     @property
@@ -93,8 +100,8 @@ class Result:
     # For a cell: whether its tags leave its code to be seen, and its outputs for the download.
     shows_code: bool = True
     cell_outputs: list[Any] = field(default_factory=list)
-    # For an R tab: the Python variables that it mentions, each as a flat list.
-    twins: dict[str, list[Any]] = field(default_factory=dict)
+    # For an R tab: the Python variables that it mentions.
+    twins: dict[str, Data] = field(default_factory=dict)
     # And for each line of its code, the line that was typed, since a long value takes several.
     typed_lines: list[int] = field(default_factory=list)
     error: str = ""
@@ -144,6 +151,16 @@ def readable(text: str) -> str:
     text = re.sub(r" at 0x[0-9a-fA-F]{8,}(?=[>;,:])|\x1b\[[0-9;]*[A-Za-z]", "", text)
     lines = (line.rstrip("\r").rpartition("\r")[2] for line in without_marks(text).split("\n"))
     return "\n".join(lines)
+
+
+def without_paths(message: str, job: Job, step: Step) -> str:
+    """An error's message, less this computer's folders, which may name a person."""
+
+    def shortened(folders: re.Match[str]) -> str:
+        is_shown = folders[0] in (step.public or "")
+        return folders[0] if is_shown or not Path(folders["top"]).is_dir() else "…/"
+
+    return _FOLDERS.sub(shortened, message.replace(job.project + os.sep, ""))
 
 
 def without_marks(text: str) -> str:

@@ -3,6 +3,7 @@ local(envir = new.env(parent = baseenv()), {
   scratch <- commandArgs(trailingOnly = TRUE)
   plan <- matrix(readLines(file.path(scratch, "plan"), encoding = "UTF-8"), nrow = 3)
   set.seed(1)
+  Sys.setlocale("LC_COLLATE", "C") # as in the browser, or a factor would have another baseline
   options(device = function(...) grDevices::pdf(NULL))
 
   listed <- function(items, ends = "[]") {
@@ -20,12 +21,26 @@ local(envir = new.env(parent = baseenv()), {
     sub("Inf", "Infinity", ifelse(is.na(x), "NaN", sprintf("%.17g", as.numeric(x))))
   }
   members <- function(values) listed(sprintf("%s:%s", as_json(as.character(names(values))), values), "{}")
+
+  # A variable's items by rows, as Python lists them, and their names. twins.py compares them.
+  is_data <- function(x) {
+    if (!is.list(x)) return(is.numeric(x) || is.logical(x) || is.character(x) || is.factor(x))
+    (is.data.frame(x) || !is.object(x)) && all(vapply(x, is_data, NA))
+  }
+  items <- function(x) {
+    if (is.data.frame(x)) return(c(do.call(rbind, unname(lapply(x, items)))))
+    if (is.list(x)) return(unlist(lapply(x, items), use.names = FALSE))
+    as_json(as.vector(if (is.array(x)) aperm(x) else x))
+  }
+  item_names <- function(x) {
+    if (is.data.frame(x)) return(rep(names(x), nrow(x)))
+    if (is.list(x) && length(names(x))) rep(names(x), lengths(lapply(x, items))) else names(x)
+  }
   variables <- function(names) {
-    values <- mget(intersect(names, ls(globalenv())), globalenv())
-    plain <- Filter(function(x) is.numeric(x) || is.logical(x) || is.character(x), values)
-    # Python lists an array by rows.
-    flat <- lapply(plain, function(x) as.vector(if (is.array(x)) aperm(x) else x))
-    members(vapply(flat, function(x) listed(as_json(x)), ""))
+    values <- Filter(is_data, mget(intersect(names, ls(globalenv())), globalenv()))
+    members(vapply(values, function(x) {
+      members(c(items = listed(items(x)), names = listed(as_json(as.character(item_names(x))))))
+    }, ""))
   }
 
   # R has no audit hook, but all its reading and writing goes through these few functions.
