@@ -4,6 +4,7 @@ import csv
 import gzip
 import json
 import re
+from urllib.parse import urljoin
 
 import bibtexparser
 import lxml.html
@@ -88,6 +89,22 @@ def test_the_counts_can_be_downloaded(lesson):
     with (lesson.site / "data/counts.csv").open(encoding="utf-8") as file:
         rows = list(csv.DictReader(file))
     assert [sum(int(row[name]) for row in rows) for name in "kn"] == [K, N]
+
+
+def test_no_page_of_the_lesson_links_into_a_closer_look(lesson):
+    """The home page says that those can wait."""
+    optional, wanted = set(), set()
+    for page in LESSON_PAGES:
+        is_optional = False
+        for element in lesson.article(page).iter("*"):
+            if element.tag == "h2":
+                is_optional = element.text_content().startswith("A closer look")
+            if is_optional and element.get("id"):
+                optional.add(f"/{page}#{element.get('id')}")
+            elif not is_optional and element.get("href"):
+                wanted.add(urljoin(f"/{page}", element.get("href")))
+    assert optional and any("#equation-" in address for address in wanted)
+    assert not optional & wanted
 
 
 def test_the_explorers_are_small_and_load_only_where_used(lesson):
