@@ -1,9 +1,12 @@
 """Run, Stop, Edit, Reset and Check, pressed in Chromium on a plain static host."""
 
+import math
+import os
 import re
 import shutil
 import subprocess
 import threading
+import time
 from contextlib import contextmanager
 from functools import partial
 from http.server import ThreadingHTTPServer
@@ -27,6 +30,20 @@ class Host(SubPath):
             super().do_GET()
 
 
+class CarelessHost(Host):
+    """Knows neither .wasm nor .mjs, has the browser unzip .gz, and lets all be kept for long."""
+
+    def guess_type(self, path):
+        is_unknown = path.endswith((".wasm", ".mjs"))
+        return "application/octet-stream" if is_unknown else super().guess_type(path)
+
+    def end_headers(self):
+        if self.path.endswith(".gz"):
+            self.send_header("Content-Encoding", "gzip")
+        self.send_header("Cache-Control", "max-age=600")
+        super().end_headers()
+
+
 @pytest.fixture(scope="module")
 def browser(chromium, runtimes):
     with sync_playwright() as playwright:
@@ -34,7 +51,7 @@ def browser(chromium, runtimes):
 
 
 @contextmanager
-def reader(browser, project):
+def reader(browser, project, kind=Host):
     """A tab on the project's site. Any script error or outside request fails the test."""
     faults = []
 
@@ -42,7 +59,7 @@ def reader(browser, project):
         faults.append(route.request.url)
         route.abort()
 
-    handler = partial(Host, directory=project.site)
+    handler = partial(kind, directory=project.site)
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as host:
         host.asked, host.broken, host.handle_error = [], "", lambda *_: None
         threading.Thread(target=host.serve_forever, daemon=True).start()
@@ -162,6 +179,150 @@ def test_data_files_are_there_afresh_for_each_run(warm, language):
     assert box.write(spoil).run() == ""
     box.button("Reset").click()
     assert box.run() == said(language, 7)
+
+
+# What a run does, and code whose result would show it.
+TRACES = {
+    "python": [
+        ("import numpy as np; np.random.seed = 1", "import numpy as np; np.random.seed(1)"),
+        ("import math; math.pi = 3; math.mine = 1", "import math; math.pi, hasattr(math, 'mine')"),
+        ("import builtins; builtins.sum = max", "sum([1, 2])"),
+        (
+            "from fractions import Fraction; Fraction.__repr__ = lambda _: '?'",
+            "from fractions import Fraction; Fraction(1, 2)",
+        ),
+        (
+            "from snippets import corpus; corpus.counts = 1",
+            "import snippets.corpus as c; c.counts()",
+        ),
+        ("import decimal; decimal.getcontext().prec = 2", "import decimal; decimal.Decimal(1) / 3"),
+        ("import os; os.environ['K'] = '1'", "import os; os.getenv('K')"),
+        (
+            "import sys; sys.path.append('x'); sys.setrecursionlimit(99); sys.stdout = None",
+            "import sys; sys.path, sys.getrecursionlimit()",
+        ),
+        (
+            "import os; os.mkdir('new'); [open(f, 'w') for f in ('new/a', '/b', '/tmp/c')]",
+            "import os; [os.path.exists(f) for f in ('new', '/b', '/tmp/c')]",
+        ),
+        ("open('mine.py', 'w').close(); import mine", "import mine"),
+        ("exit()", "import sys; sys.stdin.read()"),
+    ],
+    "r": [
+        ("attach(list(secret = 1)); library(splines)", "search()"),
+        ("options(digits = 3, mine = 1, warn = 2)", "c(pi, getOption('mine'), sqrt(-1))"),
+        ("RNGkind('Wichmann-Hill')", "set.seed(1); runif(1)"),
+        ("Sys.setenv(K = '1', HOME = '/')", "Sys.getenv(c('K', 'HOME'))"),
+        ("setHook('plot.new', function() cat('hook')); palette('R3')", "plot(1); palette()"),
+        (
+            "dir.create('new'); file.create('new/a', '/b', '~/c', file.path(tempdir(), 'd'))",
+            "file.exists('new', '/b', '~/c', file.path(tempdir(), 'd'))",
+        ),
+        ("sink(file('log', 'w')); out <- file('out', 'w')", "nrow(showConnections())"),
+        ("rm <- options <- length <- function(...) 0", "length(1:3)"),
+    ],
+}
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_run_leaves_no_trace_and_needs_no_restart(warm, language):
+    box = Box(warm, 1, language)
+    before = [box.write(probe).run() for _, probe in TRACES[language]]
+    warm.host.asked.clear()
+    for (deed, probe), result in zip(TRACES[language], before, strict=True):
+        assert "Error" not in box.write(deed).run()
+        assert box.write(probe).run() == result, deed
+    assert not any(path.endswith("current.json") for path in warm.host.asked)
+
+
+@pytest.mark.parametrize(
+    ("language", "seed", "draw"),
+    [
+        ("python", "import numpy as np; np.random.seed(1)", "import numpy as np; np.random.rand()"),
+        ("python", "import random; random.seed(1)", "import random; random.random()"),
+        ("r", "set.seed(1)", "runif(2)"),
+    ],
+)
+def test_a_seed_lasts_for_one_run(warm, language, seed, draw):
+    box = Box(warm, 1, language)
+    draws = [box.write(code).run() for code in (seed, draw, seed, draw)]
+    assert draws[1] != draws[3]
+
+
+@pytest.mark.parametrize(
+    ("language", "deed", "probe", "result"),
+    [
+        ("python", "import sys; sys.stdout.close()", "print(1)", "1"),
+        ("r", ".S3method('mean', 'numeric', function(x) 0)", "mean(c(1, 3))", "[1] 2"),
+        ("r", "detach('package:stats')", "median(1:3)", "[1] 2"),
+    ],
+)
+def test_what_cannot_be_undone_starts_the_language_again(warm, language, deed, probe, result):
+    box = Box(warm, 1, language)
+    box.write(deed).run()
+    assert box.write(probe).run() == result
+
+
+def test_a_check_sees_nothing_that_a_run_attached(warm):
+    Box(warm, 1, "r").write("attach(list(share = mean))").run()
+    assert "An exercise stands alone" in Box(warm, ".starter", "r").write("# nothing").run()
+
+
+def test_r_sorts_by_code_point_as_the_build_does(warm):
+    code = 'cat(levels(factor(c("adult", "Child", "élève", "zoo"))))'
+    assert Box(warm, 1, "r").write(code).run() == "Child adult zoo élève"
+
+
+@pytest.mark.parametrize(
+    ("language", "code", "words"),
+    [
+        ("python", "k = input('k?')", "Write the value in the code"),
+        ("python", "print(1)\nexit()", "Line 2:.*Take that out"),
+        ("python", "print(“a”)", "Type straight ones"),
+        ("r", "k <- readline('k?')", "Write the value in the code"),
+        ("r", "library(lme4)", "lme4.*only its base packages"),
+        ("r", "lme4::glmer", "lme4.*only its base packages"),
+        ("r", "install.packages('lme4')", "only its base packages"),
+        ("r", "View(cars)", r"write head\(d\)"),
+        ("r", "1\nprint(“a”)", "line 2.*Type straight ones"),
+        ("r", "k <- 1\n\nk + 'a'", r"^Line 3:\s+k \+ 'a'\nError in"),
+        ("r", "f <- function(x) {\n  x\n  lm(x)\n}\nf(1)", r"^Line 3:\s+lm\(x\)"),
+        ("r", "for (i in 1:2) {\n  i\n  nothing\n}", r"^Line 3:\s+nothing"),
+        ("r", "options(warn = 2); sqrt(-1); cat('on')", "converted from warning.*produced$"),
+        ("r", "options(warn = -1); sqrt(-1)", r"^\[1\] NaN$"),
+        ("r", "par(mfrow = c(4, 1)); for (i in 1:4) plot(i); cat('drawn')", "^drawn$"),
+    ],
+)
+def test_a_beginner_is_told_where_it_went_wrong_and_what_to_do(warm, language, code, words):
+    assert re.search(words, Box(warm, 1, language).write(code).run(), re.DOTALL)
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_an_exercise_says_that_it_stands_alone(warm, language):
+    code = "share <- function(x) other(x)" if language == "r" else "def share(x): return other(x)"
+    said = Box(warm, ".starter", language).write(code).run()
+    assert said.startswith("Line 1:") and "An exercise stands alone" in said
+    assert "stands alone" not in Box(warm, 1, language).write("other(1)").run()
+
+
+def test_an_endless_loop_is_traced_to_its_block(warm):
+    first, second = Box(warm, 1, "python").write("while True: pass"), Box(warm, 2, "python").start()
+    second.result.get_by_role("button", name="An earlier block").click()
+    expect(first.box.locator("textarea")).to_be_focused()
+    expect(second.result).to_contain_text("is still running. If it has a loop that never ends")
+    second.button("Stop").click()
+    first.start().result.get_by_text("This code is still running").wait_for()
+    second.start().result.get_by_text("An earlier block").wait_for()
+    first.button("Stop").click()
+
+
+def test_undo_outlasts_a_run_of_the_published_code(warm):
+    box = Box(warm, 1, "python").write("k = 5")
+    box.button("Reset").click()
+    assert box.run() == "11"
+    box.button("Reset").click()
+    box.button("Undo").click()
+    expect(box.box.locator("textarea")).to_have_value("k = 5")
 
 
 def test_code_after_a_plot_or_an_expected_error_still_runs(warm):
@@ -299,6 +460,34 @@ def test_shared_files_and_modules_reach_the_browser(cold):
     assert Box(cold, 0, "python").run() == "10"
 
 
+def test_a_careless_host_still_runs_both_languages_on_the_newest_data(browser, new_course):
+    project = new_course().build()
+    with reader(browser, project, CarelessHost) as page:
+        assert [Box(page, 6, language).run() for language in LANGUAGES] == ["7", "[1] 7"]
+        assert "Arithmetic Mean" in Box(page, 1, "r").write("k <- 1; ?mean").run()  # from a .gz
+        counts = project.site / "counts.csv"
+        counts.write_text("word,k\na,90\n")
+        os.utime(counts, (time.time() + 5,) * 2)
+        page.reload()
+        box = Box(page, 6, "python")
+        assert box.run() == "90"
+        expect(box.result).to_contain_text("These numbers differ from the published ones")
+
+
+def test_a_sum_that_overflows_only_in_the_browser_is_flagged_and_added_lines_run_once(cold):
+    cold.goto("machine/")
+    product = Box(cold, 0, "python")
+    assert product.run() != str(math.factorial(20))
+    expect(product.result).to_contain_text("overflow past 2 billion")
+    loop = Box(cold, 1, "python")
+    loop.button("Edit").click()
+    assert loop.run() == "0\n1"
+    expect(loop.result.get_by_role("status")).to_be_empty()
+    loop.box.locator("textarea").press("Control+End")
+    cold.keyboard.type("\nprint('mine')")
+    assert loop.run() == "0\n1\nmine"
+
+
 def test_a_kept_edition_runs_its_own_code_on_the_sites_runtimes(browser, new_course):
     project = new_course()
     shutil.copy(ROOT / "CITATION.cff", project.folder)
@@ -386,5 +575,6 @@ def test_every_block_that_offers_run_prints_what_the_build_did(student, address)
     assert outcomes or not address.startswith(("lesson/", "related/", "notebooks/"))
     for ours, published in outcomes:
         assert comparable(ours) == comparable(published)
+    assert student.get_by_text("These numbers differ").count() == 0
     for note in student.locator(".run-bar:not(:has(button))").all_text_contents():
         assert re.match("Needs (matplotlib|scipy),", note)

@@ -8,6 +8,7 @@ import json
 import linecache
 import math
 import os
+import re
 import sys
 import traceback
 import warnings
@@ -25,13 +26,12 @@ _ERROR_STATE = np.geterr()
 _MOST_NUMBERS = 10_000
 
 
-def reset(folder: str, project: str) -> None:
-    """Forget the page's variables, and the settings that code commonly changes."""
+def begin(folder: str, project: str) -> None:
+    """Start a page: in its folder, with no variables, and with numbers shown as in the build."""
     os.chdir(folder)
     sys.path[:] = dict.fromkeys([folder, project, *sys.path])
     sys.modules["__main__"] = page = ModuleType("__main__")
     vars(page)["display"] = _display
-    sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
     np.set_printoptions(**_PRINT_OPTIONS)
     np.seterr(**_ERROR_STATE)
     warnings.resetwarnings()
@@ -99,7 +99,7 @@ def attempt(code: str, calls: list[str]) -> str:
     try:
         exec(compile(_parse(code, _THIS_BLOCK), _THIS_BLOCK, "exec"), namespace)
     except BaseException as error:
-        return json.dumps({"error": _explain(error)})
+        return json.dumps({"error": _explain(error, in_exercise=True)})
     return json.dumps({"results": [_result(call, namespace) for call in calls]})
 
 
@@ -114,7 +114,7 @@ def _result(call: str, namespace: dict[str, Any]) -> dict[str, Any]:
         # The call's own `np` is not lent to the reader's code.
         value = eval(call, namespace | {"np": np})
     except BaseException as error:
-        return {"error": _explain(error)}
+        return {"error": _explain(error, in_exercise=True)}
     try:
         values = np.ravel(np.array(value, dtype=object))
         if len(values) <= _MOST_NUMBERS and all(isinstance(v, Real | np.bool) for v in values):
@@ -134,7 +134,7 @@ def _parse(code: str, name: str) -> ast.Module:
     return ast.parse(code, name)
 
 
-def _explain(error: BaseException) -> str:
+def _explain(error: BaseException, in_exercise: bool = False) -> str:
     """The error, after the last line of the page's own code that led to it."""
     report = traceback.TracebackException.from_exception(error)
     lines = list(report.format_exception_only())
@@ -142,9 +142,25 @@ def _explain(error: BaseException) -> str:
         lines[0] = _place(error.filename or "", error.lineno)
     elif own := [frame for frame in report.stack if frame.filename.endswith(" block>")]:
         lines[:0] = [_place(own[-1].filename, own[-1].lineno), f"    {own[-1].line}\n"]
+    return ("".join(lines)[:2000] + _advice(error, in_exercise)).rstrip()
+
+
+def _advice(error: BaseException, in_exercise: bool) -> str:
     if isinstance(error, ModuleNotFoundError):
-        lines.append("Python in the browser has only numpy, snippets and the standard library.")
-    return "".join(lines).rstrip()[:2000]
+        return (
+            "Python in the browser has only numpy, snippets and the standard library. "
+            "For other packages, download the code from the foot of the page."
+        )
+    if isinstance(error, SystemExit):
+        return "The code ends at exit(). Take that out to run the rest."
+    if isinstance(error, SyntaxError) and re.search("[‘’“”]", error.text or ""):
+        return "Curly quotes cannot mark text in code. Type straight ones: \" or '."
+    if type(error) is NameError and in_exercise:
+        return (
+            "An exercise stands alone: it cannot use the page's variables, functions or imports. "
+            "Check the spelling, or define that name in this code."
+        )
+    return ""
 
 
 def _place(name: str, line: int | None) -> str:

@@ -24,7 +24,8 @@ def library(project: Path, *, hides_names: bool) -> bytes:
         for path in (entry.rglob("*") if entry.is_dir() else [entry])
         if path.suffix in (".py", ".R") or path.name in ("matplotlibrc", "stored.json")
     }
-    files["_console.py"] = Path(__file__).with_name("console.py").read_bytes()
+    for name in ("console.py", "clean_slate.py"):
+        files[f"_{name}"] = Path(__file__).with_name(name).read_bytes()
     source = Path(os.environ.get("SNIPPETS_CORPUS") or project / OWN_COUNTS).expanduser()
     if source.exists():
         files[_COUNTS] = _counts(project, hides_names, source, stamp(str(source)))

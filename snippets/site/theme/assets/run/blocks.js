@@ -17,6 +17,12 @@ import { python, r, Stopped } from "./runtime.js";
  * @typedef {import("./worker.js").Step} Step
  */
 
+const DIFFERENT = "These numbers differ from the published ones.";
+const OTHER_NUMBERS = {
+  python: `${DIFFERENT} In a browser, draws without a seed are new each time, and numpy's whole numbers overflow past 2 billion.`,
+  r: `${DIFFERENT} In a browser, draws without a seed are new each time.`,
+};
+
 /** The page's run.json. @type {{python: Step[], r: Step[], files: Record<string, string>, folders: string[], home: string}} */
 let plan;
 /** @type {Map<Place, Block>} */
@@ -26,7 +32,7 @@ class Block {
   #isRunning = false;
   /** Whether the code changed while it ran. */
   #hasChanged = false;
-  /** The edit that Reset took away, until she edits again. @type {string | undefined} */
+  /** The last edit that Reset took away. @type {string | undefined} */
   #discarded;
 
   /** @param {Place} place */
@@ -58,7 +64,7 @@ class Block {
 
   reset() {
     if (this.#isRunning) this.runtime.stop();
-    this.#discarded = this.editor.isEdited ? this.editor.code : undefined;
+    if (this.editor.isEdited) this.#discarded = this.editor.code;
     this.editor.reset();
     this.result.remove();
     this.#outdate();
@@ -69,7 +75,7 @@ class Block {
   async run() {
     if (this.#isRunning) return;
     [this.#isRunning, this.#hasChanged] = [true, false];
-    const listeners = this.result.begin();
+    const listeners = { ...this.result.begin(), onSlow: (/** @type {string=} */ key) => this.#sayWhoRuns(key) };
     this.#showButtons();
     try {
       await (this.exercise ? this.#check(this.exercise, listeners) : this.#runAfterEarlier(listeners));
@@ -86,7 +92,7 @@ class Block {
   /** @type {(exercise: Exercise, listeners: import("./runtime.js").Listeners) => Promise<void>} */
   async #check(exercise, listeners) {
     exercise.clear();
-    const outcome = await this.runtime.request("attempt", { code: this.editor.code, calls: exercise.calls }, listeners);
+    const outcome = await this.runtime.request("attempt", { code: this.editor.code, calls: exercise.calls, key: this.place.key }, listeners);
     this.result.end({ error: exercise.mark(outcome) });
     if (this.result.isEmpty) this.result.remove();
   }
@@ -96,20 +102,33 @@ class Block {
     const { language, index } = this.place;
     const at = (/** @type {number} */ index) => [...blocks.values()].find(({ place }) => place.language === language && place.index === index);
     const steps = plan[language].filter((step) => step.index === index || (step.index < index && step.isReplayed));
-    const earlier = steps.map((step) => ({ ...step, code: at(step.index)?.editor.code ?? step.code }));
+    const earlier = steps.map((step) => ({ ...step, code: at(step.index)?.editor.code ?? step.code, key: at(step.index)?.place.key }));
     const step = earlier.pop();
     const edits = earlier.filter((other) => at(other.index)?.editor.isEdited).length;
     const { files, folders, home } = plan;
     const outcome = await this.runtime.request("run", { earlier, step, files, folders, home }, listeners);
     if (outcome.index === index) {
-      const status = edits ? `With your changes to ${edits > 1 ? `${edits} earlier blocks` : "an earlier block"}.` : undefined;
-      return this.result.end({ error: outcome.error, status });
+      const changes = edits ? `With your changes to ${edits > 1 ? `${edits} earlier blocks` : "an earlier block"}.` : undefined;
+      const isPublished = !edits && !this.editor.isEdited && !outcome.error;
+      return this.result.end({ error: outcome.error, status: isPublished && this.result.hasOtherNumbers ? OTHER_NUMBERS[language] : changes });
     }
     const culprit = at(outcome.index);
     const status = culprit
-      ? ["This did not run, because ", element("button", { type: "button", textContent: "an earlier block", onclick: () => culprit.#reveal() }), " fails."]
+      ? ["This did not run, because ", culprit.#link("an earlier block"), " fails."]
       : `This did not run, because a step that the page hides fails${edits ? " after your changes above" : ""}.`;
     this.result.end({ error: outcome.error, status });
+  }
+
+  /** @param {string} [key] */
+  #sayWhoRuns(key) {
+    const block = [...blocks.values()].find(({ place }) => place.key === key);
+    const other = block ? block.#link(block.place.index < this.place.index ? "An earlier block" : "Another block") : "A step that the page hides";
+    this.result.wait([block === this ? "This code" : other, " is still running. If it has a loop that never ends, press Stop."]);
+  }
+
+  /** @param {string} textContent */
+  #link(textContent) {
+    return element("button", { type: "button", textContent, onclick: () => this.#reveal() });
   }
 
   #reveal() {

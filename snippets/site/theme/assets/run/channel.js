@@ -49,18 +49,24 @@ export function expect(runtimes, sizes) {
 export async function watchedFetch(address, options) {
   const file = downloads.get(String(address));
   if (!file) return plainFetch(address, options);
-  const response = await download(address, options);
+  const response = await download(address, options ?? {});
   // The original goes to the runtime, because the browser caches code compiled from it.
   const reader = /** @type {ReadableStream<Uint8Array>} */ (response.clone().body).getReader();
   (async () => {
     for (let part; !(part = await reader.read()).done; report()) file.loaded += part.value.length;
     if (file.loaded !== file.size) fail("download");
   })().catch(() => fail("download"));
-  return response;
+  // A browser compiles WebAssembly only under this type, which some hosts do not know.
+  const wasm = { "Content-Type": "application/wasm" };
+  const isMistyped = String(address).endsWith(".wasm") && response.headers.get("Content-Type") !== wasm["Content-Type"];
+  return isMistyped ? new Response(response.body, { headers: wasm }) : response;
 }
 
-/** Fetches, or else ends the worker. @type {typeof fetch} */
-export async function download(address, options) {
+/**
+ * Fetches, or else ends the worker. A file may have been published again, so by default the host is asked.
+ * @type {typeof fetch}
+ */
+export async function download(address, options = { cache: "no-cache" }) {
   const response = await plainFetch(address, options).catch(() => undefined);
   if (response?.ok) return response;
   fail(response?.status === 404 && String(address).endsWith("current.json") ? "absent" : "download");

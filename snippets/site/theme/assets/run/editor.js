@@ -33,12 +33,14 @@ export class Editor {
   }
 
   get isEdited() {
-    return this.code !== this.published;
+    return this.code.trimEnd() !== this.published.trimEnd();
   }
 
   /** @param {string} [code] What to start from, if not the published code. */
   edit(code) {
-    const area = this.#area ?? this.#open(code ?? this.published);
+    // A line that she adds at the end must not fall into the last loop.
+    const endsIndented = !this.place.exercise && /^[ \t]/.test(this.published.split("\n").at(-1) ?? "");
+    const area = this.#area ?? this.#open(code ?? this.published + (endsIndented ? "\n" : ""));
     if (code !== undefined) area.dispatchEvent(new Event("input"));
     area.focus();
   }

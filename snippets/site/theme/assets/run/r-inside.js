@@ -1,25 +1,54 @@
 // @ts-check
-// Wraps webR's own worker, which cannot be a module. R calls `listen` and `sendPlot`.
+// Wraps webR's own worker, which cannot be a module. R calls `listen`, `sendPlot`, `noteFiles` and `sweep`.
 {
   /** @type {any} */
   const scope = self;
   const { script, runtimes, sizes } = JSON.parse(self.name);
   /** @type {typeof import("./channel.js")} */
   let channel;
+  /** @type {typeof import("./disk.js")} */
+  let disk;
   let isHeard = false;
 
   // webR begins at its first message, so that is held back until downloads are watched.
   addEventListener("message", async (event) => {
     try {
-      channel = await import("./channel.js");
+      [channel, disk] = await Promise.all([import("./channel.js"), import("./disk.js")]);
       channel.expect(runtimes, sizes);
       scope.fetch = channel.watchedFetch;
       scope.importScripts(script);
       dispatchEvent(new MessageEvent("message", { data: event.data }));
+      acceptUnzipped(scope.Module);
     } catch {
       postMessage({ kind: "failure", cause: "download" });
     }
   }, { once: true });
+
+  /**
+   * webR fetches a folder's list and then its .gz, which some hosts have the browser unzip.
+   * So the .gz is fetched first, and the list is made to say which of the two has come.
+   * @param {any} webR
+   */
+  function acceptUnzipped(webR) {
+    const get = webR.downloadFileContent;
+    /** @type {{response: ArrayBuffer}} */
+    let folder;
+    webR.downloadFileContent = (/** @type {string} */ address, /** @type {unknown} */ headers) => {
+      if (!address.startsWith(runtimes)) return get(address, headers);
+      if (/\.data(\.gz)?$/.test(address)) return folder;
+      const file = get(address, headers);
+      if (!address.endsWith(".js.metadata") || file.status !== 200) return file;
+      folder = get(address.replace(/js\.metadata$/, "data.gz"));
+      const gzip = String(new Uint8Array(folder.response).subarray(0, 2)) === "31,139";
+      const list = { ...JSON.parse(new TextDecoder().decode(file.response)), gzip };
+      return { ...file, response: new TextEncoder().encode(JSON.stringify(list)) };
+    };
+  }
+
+  scope.noteFiles = () => {
+    scope.sweep = disk.sweeper(scope.Module.FS);
+    return 0;
+  };
 
   scope.listen = (/** @type {boolean} */ value) => {
     channel.listen((isHeard = value));

@@ -2,6 +2,10 @@
 // R inside the worker: webR, which starts a second worker of its own.
 import { download, fail } from "./channel.js";
 
+/** Code that names one of these may change what `undo` cannot reach. */
+export const irreversible =
+  /\b(set(Class\w*|RefClass|OldClass|Generic|Method|Validity|As|TimeLimit)|(register)?S3method|unlockBinding|lockEnvironment|assignIn\w*Namespace|unloadNamespace|(trace|debug)(?=\()|Sys\.(setlocale|umask)|(pdf|ps)\.options|libPaths|autoload|globalCallingHandlers|enableJIT|gctorture)\b/;
+
 /** @type {any} */
 let webR;
 /** The functions of console.R. @type {any} */
@@ -37,7 +41,7 @@ export async function start(runtimes, { r }) {
  * @type {(code: string, variables?: object) => Promise<string>}
  */
 const evaluate = (code, variables) =>
-  webR.evalRString(`value <- ${code}; if (is.character(value)) value[1] else ""`, {
+  webR.evalRString(`value <- ${code}; if (base::is.character(value)) value[1] else ""`, {
     env: { console, ...variables },
     captureStreams: false,
     captureConditions: false,
@@ -50,8 +54,10 @@ export const makeFolder = (path) => evaluate("dir.create(path, FALSE, TRUE)", { 
 /** @type {(path: string, bytes: Uint8Array) => Promise<void>} */
 export const writeFile = (path, bytes) => webR.FS.writeFile(path, bytes);
 /** @param {string} folder */
-export const reset = (folder) => evaluate("{ console$reset(folder); NULL }", { folder });
-/** @type {(code: string, workdir: string) => Promise<string>} */
-export const execute = (code, workdir) => evaluate("console$execute(code, workdir)", { code, workdir });
+export const begin = (folder) => evaluate("setwd(folder)", { folder });
+/** Undoes all that has run, or throws. */
+export const undo = () => evaluate("console$undo()");
+/** @type {(code: string, workdir: string, label: string) => Promise<string>} */
+export const execute = (code, workdir, label) => evaluate("console$execute(code, workdir, label)", { code, workdir, label });
 /** @type {(code: string, calls: string[]) => Promise<string>} */
 export const attempt = (code, calls) => evaluate("console$attempt(code, calls)", { code, calls });

@@ -3,6 +3,9 @@
 import { element } from "./editor.js";
 import { describe } from "./runtime.js";
 
+/** @param {Iterable<Element>} elements */
+const numbersIn = (elements) => [...elements].flatMap(({ textContent }) => textContent?.replace(/0x\w+/g, "").match(/-?\d*\.?\d+(e[-+]?\d+)?/gi) ?? []).map(Number);
+
 export class Result {
   #panel = element("div", { className: "yours", role: "group", ariaLabel: "Your run" });
   #status = element("span", { role: "status" });
@@ -52,6 +55,24 @@ export class Result {
     this.#say("done", status ?? (this.#body.hasChildNodes() ? "" : "It ran, and printed nothing."));
     this.#body.ariaBusy = "false";
     this.#panel.style.minHeight = "";
+  }
+
+  /** Says what the run is waiting for. @param {(string | Node)[]} words */
+  wait(words) {
+    const text = words.map((part) => (part instanceof Node ? part.textContent : part)).join("");
+    if (text !== this.#status.textContent) this.#say("running", words);
+  }
+
+  /** Whether this run printed a number that the published result lacks, or in another order. */
+  get hasOtherNumbers() {
+    const published = this.box.parentElement?.querySelectorAll("pre.output, .printed code") ?? [];
+    const left = numbersIn(published);
+    // The last digits of a float depend on the machine, and R's versions print more or less of a summary.
+    const isFound = (/** @type {number} */ ours) => {
+      const place = left.findIndex((theirs) => Math.abs(ours - theirs) <= 1e-12 * Math.abs(theirs));
+      return left.splice(0, place + 1).length > 0;
+    };
+    return published.length > 0 && !numbersIn(this.#body.querySelectorAll("pre > :not(.warning)")).every(isFound);
   }
 
   get isEmpty() {

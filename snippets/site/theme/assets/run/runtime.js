@@ -6,9 +6,12 @@
  * @typedef {object} Listeners
  * @property {(progress: Progress) => void} [onProgress]
  * @property {() => void} [onBegin] The language has started, and is about to do this work.
+ * @property {(key?: string) => void} [onSlow] The block with this key, or a hidden one, has run for some seconds.
  * @property {(text: string, isWarning: boolean) => void} [onText]
  * @property {(image: ImageData) => void} [onPlot]
  */
+
+const PATIENCE_MS = 3000;
 
 export class Stopped extends Error {}
 
@@ -24,9 +27,11 @@ class Runtime {
   #worker;
   /**
    * The worker answers in order, so whatever it says is about the first of these.
-   * @type {(Listeners & {resolve: (value: any) => void, reject: (error: Error) => void})[]}
+   * @type {(Listeners & {message: object, resolve: (value: any) => void, reject: (error: Error) => void})[]}
    */
   #waiting = [];
+  /** Ticks while one block runs. */
+  #timer = 0;
 
   /** @param {string} name */
   constructor(name) {
@@ -58,20 +63,30 @@ class Runtime {
    */
   request(method, details, listeners) {
     return new Promise((resolve, reject) => {
-      if (!this.#worker) listeners.onProgress?.({ name: this.name, loaded: 0, total: 0 });
-      this.#worker ??= this.#spawn();
-      this.#waiting.push({ ...listeners, resolve, reject });
       // A kept edition shares the runtimes of the site around it.
       const place = document.querySelector("meta[name=runtimes]")?.getAttribute("content") ?? "";
-      this.#worker.postMessage({ method, details, runtimes: new URL(place, location.href).href });
+      const message = { method, details, runtimes: new URL(place, location.href).href };
+      this.#waiting.push({ ...listeners, message, resolve, reject });
+      this.#send(message);
     });
   }
 
   /** A static host cannot allow interrupts, so the worker ends, and the next use starts another. */
   stop(/** @type {Error} */ reason = new Stopped("Stopped.")) {
+    this.#endWorker();
+    for (const { reject } of this.#waiting.splice(0)) reject(reason);
+  }
+
+  #endWorker() {
+    clearInterval(this.#timer);
     this.#worker?.terminate();
     this.#worker = undefined;
-    for (const { reject } of this.#waiting.splice(0)) reject(reason);
+  }
+
+  /** @param {object} message */
+  #send(message) {
+    if (!this.#worker) this.#waiting[0].onProgress?.({ name: this.name, loaded: 0, total: 0 });
+    (this.#worker ??= this.#spawn()).postMessage(message);
   }
 
   #spawn() {
@@ -89,6 +104,12 @@ class Runtime {
       if (data.kind === "plot") current?.onPlot?.(data.image);
       if (data.kind === "answer") this.#waiting.shift()?.resolve(data.value);
       if (data.kind === "refusal") this.#waiting.shift()?.reject(new Error(data.message));
+      if (data.kind === "step" || data.kind === "idle") clearInterval(this.#timer);
+      if (data.kind === "step") this.#timer = setInterval(() => this.#waiting.forEach(({ onSlow }) => onSlow?.(data.key)), PATIENCE_MS);
+      if (data.kind === "spent") {
+        this.#endWorker();
+        for (const { message } of this.#waiting) this.#send(message);
+      }
       if (data.kind === "failure") this.stop(new Error(this.#trouble(data.cause, data.detail)));
     };
     return worker;

@@ -5,7 +5,7 @@ import * as python from "./python.js";
 import * as r from "./r.js";
 
 /**
- * @typedef {{index: number, code: string, workdir: string, mayFail: boolean, pastErrors: boolean, isReplayed: boolean}} Step
+ * @typedef {{index: number, code: string, workdir: string, mayFail: boolean, pastErrors: boolean, isReplayed: boolean, key?: string}} Step
  * @typedef {{earlier: Step[], step: Step, files: Record<string, string>, folders: string[], home: string}} Run
  */
 
@@ -15,25 +15,55 @@ const language = self.name === "R" ? r : python;
 const data = new Map();
 /** The steps that the variables come from, as JSON; nothing once other code has run. @type {string[] | undefined} */
 let replayed;
+/** All the code that has run since the language was last as new. @type {string[]} */
+let history = [];
+
+/** The language cannot be made as new, so another worker must take over. */
+class Spent extends Error {}
+
+/**
+ * Leaves the language as after a reload, with these files and no others.
+ * @param {Pick<Run, "files" | "folders" | "home">} plan
+ */
+async function startAfresh({ files, folders, home }) {
+  replayed = undefined;
+  if (history.some((code) => language.irreversible.test(code))) throw new Spent();
+  try {
+    if (history.length) await language.undo();
+  } catch {
+    throw new Spent();
+  }
+  history = [];
+  for (const folder of ["", ...folders]) await language.makeFolder(`${COURSE}/${folder}`);
+  for (const [path, address] of Object.entries(files)) {
+    if (!data.has(path)) data.set(path, new Uint8Array(await (await download(address)).arrayBuffer()));
+    await language.writeFile(`${COURSE}/${path}`, /** @type {Uint8Array} */ (data.get(path)));
+  }
+  await language.begin(`${COURSE}/${home}`, COURSE);
+}
+
+/** @type {(code: string, key?: string) => void} */
+function announce(code, key) {
+  history.push(code);
+  postMessage({ kind: "step", key });
+}
+
+/** @type {(step: Step, label: string, pastErrors: boolean) => string | Promise<string>} */
+function execute({ code, workdir, key }, label, pastErrors) {
+  announce(code, key);
+  return language.execute(code, workdir && `${COURSE}/${workdir}`, label, pastErrors);
+}
 
 /**
  * Makes the variables those that the earlier steps leave. A run never sees a run before it.
  * @param {Run} run
  */
-async function replay({ earlier, files, folders, home }) {
-  const wanted = earlier.map((step) => JSON.stringify(step));
+async function replay(run) {
+  const wanted = run.earlier.map((step) => JSON.stringify(step));
   await language.listen(false);
-  if (!replayed?.every((step, place) => step === wanted[place])) {
-    for (const folder of ["", ...folders]) await language.makeFolder(`${COURSE}/${folder}`);
-    for (const [path, address] of Object.entries(files)) {
-      if (!data.has(path)) data.set(path, new Uint8Array(await (await download(address)).arrayBuffer()));
-      await language.writeFile(`${COURSE}/${path}`, /** @type {Uint8Array} */ (data.get(path)));
-    }
-    await language.reset(`${COURSE}/${home}`, COURSE);
-    replayed = [];
-  }
-  for (const step of earlier.slice(replayed.length)) {
-    const error = await language.execute(step.code, step.workdir && `${COURSE}/${step.workdir}`, "earlier block", step.pastErrors);
+  if (!replayed?.every((step, place) => step === wanted[place])) await startAfresh(run);
+  for (const step of run.earlier.slice(replayed?.length ?? 0)) {
+    const error = await execute(step, "earlier block", step.pastErrors);
     if (error && !step.mayFail) {
       replayed = undefined;
       return { error, index: step.index };
@@ -51,18 +81,17 @@ const methods = {
   async run(run) {
     const failure = await replay(run);
     if (failure) return failure;
-    const { code, workdir, index } = run.step;
     replayed = undefined;
     await language.listen(true);
-    return { error: await language.execute(code, workdir && `${COURSE}/${workdir}`, "this block", false), index };
+    return { error: await execute(run.step, "this block", false), index: run.step.index };
   },
 
-  /** @param {{code: string, calls: string[]}} exercise */
-  async attempt({ code, calls }) {
-    await language.makeFolder(COURSE);
-    await language.reset(COURSE, COURSE);
-    replayed = undefined;
+  /** @param {{code: string, calls: string[], key: string}} exercise */
+  async attempt({ code, calls, key }) {
+    await language.listen(false);
+    await startAfresh({ files: {}, folders: [], home: "" });
     await language.listen(true);
+    announce(code, key);
     return JSON.parse(await language.attempt(code, calls));
   },
 };
@@ -73,7 +102,7 @@ let queue = Promise.resolve();
 
 /** @param {string} runtimes */
 async function start(runtimes) {
-  const index = await (await download(new URL("current.json", runtimes), { cache: "no-cache" })).json();
+  const index = await (await download(new URL("current.json", runtimes))).json();
   await language.start(runtimes, index);
 }
 
@@ -90,8 +119,10 @@ onmessage = ({ data: { method, details, runtimes } }) => {
       postMessage({ kind: "answer", value: await methods[method](details) });
       // While the reader looks at the result, get ready for her next try.
       if (method === "run") await replay(details);
+      postMessage({ kind: "idle" });
     } catch (error) {
-      if (error instanceof python.Refusal) postMessage({ kind: "refusal", message: error.message });
+      if (error instanceof Spent) postMessage({ kind: "spent" });
+      else if (error instanceof python.Refusal) postMessage({ kind: "refusal", message: error.message });
       else fail("crash", String(/** @type {Error} */ (error)?.message ?? error).slice(0, 200));
     }
   });
