@@ -9,6 +9,7 @@ from zipfile import ZipFile
 
 import pytest
 
+from snippets.site.browser.runtimes import cache
 from snippets.site.run.steps import DIFFERS
 from tests.building import MKDOCS, PAGES, Project, environment
 
@@ -39,8 +40,15 @@ def test_the_site_has_the_runtimes_and_their_licences(course):
     index = json.loads((folder / "current.json").read_text())
     for sizes in (index["python"]["sizes"], index["r"]["sizes"], *index["wheels"].values()):
         assert sizes and all((folder / name).stat().st_size == sizes[name] for name in sizes)
-    named = re.findall(r"\S+/\S+\.(?:txt|md)", (folder / "NOTICE.txt").read_text())
-    assert len(named) == 3 and all((folder / name).stat().st_size > 10_000 for name in named)
+    assert 'href="../runtimes/NOTICE.txt"' in course.html("files")
+    notice = (folder / "NOTICE.txt").read_text()
+    # After a new pin, read the runtime's parts again and bring the notice up to date.
+    assert f"release {cache.PYODIDE} of" in notice and f"tag v{cache.WEBR} of" in notice
+    [r_version] = re.findall(r"/R-([\d.]+)\.tar", notice)
+    assert f"Version: {r_version}".encode() in next(folder.glob("webr*/R.wasm")).read_bytes()
+    licences = [*folder.glob("licences/*"), *folder.glob("webr*/LICENSE.md")]
+    named = re.findall(r"\S+/\S+\.(?:txt|md)", notice)
+    assert {folder / name for name in named} == set(licences)
     for wheel in (folder / "wheels").iterdir():
         assert any(re.search("dist-info/.*LICEN[CS]E", name) for name in ZipFile(wheel).namelist())
 
@@ -72,6 +80,9 @@ def test_a_download_marks_the_blocks_that_differ_and_goes_on(course, tmp_path):
 def test_private_files_and_unneeded_hidden_code_stay_private(course):
     published = b"".join(path.read_bytes() for path in own_files(course))
     assert b"PRIVATE CORPUS" not in published
+    assert "withheld.txt" not in str(
+        json.loads((course.site / "files/run.json").read_text())["files"]
+    )
     assert b"HIDDEN ANSWER" not in published
     assert b"HIDDEN TOKEN" not in published
     assert b"next(rows)" not in published
@@ -91,6 +102,7 @@ def test_without_runtimes_or_run_files_the_site_builds_and_says_how_to_add_run(
     assert done.returncode == 0, done.stderr
     assert "run `snippets runtimes`" in done.stderr
     assert re.search(r'files.md:41: .*it shows "3" where the page has "2".*setup="on"', done.stderr)
+    assert "NOTICE" not in project.html()
     assert "run.js" not in project.html() and not (project.site / "runtimes").exists()
     assert not any(b"return 2 * x" in path.read_bytes() for path in own_files(project))
     assert (project.site / "index-code.py").exists()

@@ -66,8 +66,8 @@ export async function watchedFetch(address, options) {
  * Fetches, or else ends the worker. A file may have been published again, so by default the host is asked.
  * @type {typeof fetch}
  */
-export async function download(address, options = { cache: "no-cache" }) {
-  const response = await plainFetch(address, options).catch(() => undefined);
+export async function download(address, options) {
+  const response = await plainFetch(address, options ?? { cache: "no-cache" }).catch(() => undefined);
   if (response?.ok) return response;
   fail(response?.status === 404 && String(address).endsWith("current.json") ? "absent" : "download");
   return new Promise(() => {});
