@@ -47,7 +47,7 @@ def test_some_genres_of_the_training_file(tmp_path, genres):
     )
     project = build_on(tmp_path, part)
     k, n = (int(sum(REFERENCE[f"{count}_{genre}"] for genre in genres)) for count in "kn")
-    check_follows(project, part.name, k, n)
+    check_follows(project, "(name withheld)", k, n)
     assert ("genres is left out" in project.text("lesson/model-limits")) == (len(genres) == 1)
     assert "Silveira" not in project.text("data"), "an unknown file gets no borrowed credit"
 
@@ -56,7 +56,7 @@ def test_a_file_with_no_document_ids(tmp_path):
     bare = tmp_path / "bare.conllu"
     bare.write_text(re.sub(r"(?m)^# newdoc.*\n", "", DEV.read_text("utf-8")), "utf-8")
     project = build_on(tmp_path, bare)
-    check_follows(project, bare.name, 412, 1495)
+    check_follows(project, "(name withheld)", 412, 1495)
     assert "clustered standard error is left out" in project.text("lesson/model-limits")
 
 

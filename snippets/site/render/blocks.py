@@ -110,7 +110,9 @@ class Blocks:
             self._page.code.append(code)
             if difference := code.rehearsed.difference:
                 advice = _FOR_CELLS if block.line is not None else _FOR_BLOCKS
-                self._page.warnings.append(Mistake(entry, _DIFFERS.format(difference, advice)))
+                self._page.warnings.append(
+                    Mistake(entry, _DIFFERS.format(difference.rstrip("."), advice))
+                )
         return f'<div class="block" data-block="{index}">{html}</div>' if step.is_shown else html
 
     def _output(self, output: Output, block: Block, alt: str, name: str) -> str:
