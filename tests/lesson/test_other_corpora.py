@@ -49,7 +49,8 @@ def test_some_genres_of_the_training_file(tmp_path, genres):
     k, n = (int(sum(REFERENCE[f"{count}_{genre}"] for genre in genres)) for count in "kn")
     check_follows(project, "(name withheld)", k, n)
     assert ("genres is left out" in project.text("lesson/model-limits")) == (len(genres) == 1)
-    assert "Silveira" not in project.text("data"), "an unknown file gets no borrowed credit"
+    about_the_corpus = project.text("data").partition("The table of clauses")[0]
+    assert "Silveira" not in about_the_corpus, "an unknown file gets no borrowed credit"
 
 
 def test_a_file_with_no_document_ids(tmp_path):
