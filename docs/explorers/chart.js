@@ -105,10 +105,16 @@ export function yAxis(range, y, left, name, most = 6) {
  * @type {(floor: number, content: string) => string} */
 export const above = (floor, content) => `<svg width="374" height="${floor}">${content}</svg>`;
 
+const FINGERTIP = 28; // pixels
+
 /** Calls `moveTo` with the canvas position of a press, a tap or a sideways drag. A finger that
- * scrolls does not count.
- * @type {(plot: SVGSVGElement, moveTo: (x: number, y: number) => void) => void} */
-export function track(plot, moveTo) {
+ * scrolls does not count, and one that lands on the `handle` drags in any direction.
+ * @type {(plot: SVGSVGElement, moveTo: (x: number, y: number) => void, handle?: Element) => void} */
+export function track(plot, moveTo, handle) {
+  const isOnHandle = (/** @type {MouseEvent} */ { clientX, clientY }) => {
+    const box = handle?.getBoundingClientRect();
+    return !!box && Math.hypot(clientX - box.x - box.width / 2, clientY - box.y - box.height / 2) < FINGERTIP;
+  };
   const follow = (/** @type {MouseEvent} */ event) => {
     const box = plot.getBoundingClientRect();
     moveTo(((event.clientX - box.left) * 374) / box.width, ((event.clientY - box.top) * 374) / box.width);
@@ -118,10 +124,11 @@ export function track(plot, moveTo) {
   let isDragging = false;
   plot.addEventListener("pointerdown", (event) => {
     press = event.isPrimary && event.button === 0 ? event : undefined;
-    isDragging = Boolean(press) && event.pointerType === "mouse";
+    isDragging = Boolean(press) && (event.pointerType === "mouse" || isOnHandle(event));
     if (press) plot.setPointerCapture(event.pointerId);
     if (isDragging) follow(event);
   });
+  if (handle) plot.addEventListener("touchstart", (event) => isDragging && event.preventDefault(), { passive: false });
   plot.addEventListener("pointermove", (event) => {
     if (!press) return;
     isDragging ||= Math.abs(event.clientX - press.clientX) > Math.max(8, Math.abs(event.clientY - press.clientY));

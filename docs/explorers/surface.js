@@ -88,6 +88,12 @@ function moveTo(line) {
   draw();
 }
 
+/** @type {(fromLeft: number, fromTop: number) => void} */
+function pointAt(fromLeft, fromTop) {
+  const share = [(fromLeft - left) / (right - left), (hillFloor - fromTop) / (hillFloor - top)];
+  moveTo(/** @type {Line} */ ([intercepts, slopes].map(([low, high], i) => low + share[i] * (high - low))));
+}
+
 function startClimb() {
   clearTimeout(timer);
   const path = climb(chosen(), counts, keepOnPlot).filter((line, i, all) => i === 0 || named(line) !== named(all[i - 1]));
@@ -114,9 +120,6 @@ function stride(event) {
 
 for (const slider of sliders) slider.addEventListener("keydown", stride);
 parts.climb.addEventListener("click", startClimb);
-track(parts.hill, (fromLeft, fromTop) => {
-  const share = [(fromLeft - left) / (right - left), (hillFloor - fromTop) / (hillFloor - top)];
-  moveTo(/** @type {Line} */ ([intercepts, slopes].map(([low, high], i) => low + share[i] * (high - low))));
-});
+track(parts.hill, pointAt, parts.point);
 drawFrames();
 keepDrawn(root, draw);

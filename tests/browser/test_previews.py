@@ -76,3 +76,28 @@ def test_the_home_page_links_few_terms_and_none_in_another_sense(visit):
     assert "models" not in terms
     page.locator("a.term").first.click()
     expect(page.locator("dt:target")).to_be_in_viewport()
+
+
+@pytest.mark.parametrize("width", [360, 1280])
+def test_a_large_figures_labels_can_be_read(visit, sampler, width):
+    page = visit(sampler + "long.html", width)
+    page.locator("a[data-kind=figure]").focus()
+    size = "text => parseFloat(getComputedStyle(text).fontSize) * text.getScreenCTM().a"
+    assert page.locator(".preview text").first.evaluate(size) >= 8
+    expect(page.locator(".preview")).to_be_in_viewport(ratio=1)
+
+
+@pytest.mark.parametrize(
+    ("name", "key", "last"),
+    [("long.html", "ArrowDown", "Row 40"), ("index.html", "ArrowRight", "Column16")],
+)
+def test_the_keys_scroll_a_table_that_does_not_fit(visit, sampler, name, key, last):
+    page = visit(sampler + name)
+    page.locator("a[data-kind=table]").focus()
+    end = page.locator(".preview").get_by_text(last)
+    expect(end).to_be_attached()
+    expect(end).not_to_be_in_viewport()
+    for _ in range(20):
+        page.keyboard.press(key)
+    expect(end).to_be_in_viewport()
+    assert page.evaluate("scrollY") < 400

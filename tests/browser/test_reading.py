@@ -43,6 +43,7 @@ def test_math_figures_solutions_and_citations_need_no_scripts(visit):
     assert page.evaluate("[...document.fonts].map(font => font.status)") == ["loaded"]
     expect(page.locator("#figure-arg-max > svg")).to_be_visible()
     expect(page.locator(".explorer")).to_be_hidden()
+    expect(page.locator("#exercise-estimate").get_by_text("Your answer")).to_be_hidden()
     page.locator("#exercise-estimate summary").click()
     expect(page.locator("#exercise-estimate details p")).to_be_visible()
     expect(page.locator(".cite dd").first).to_contain_text(f"{SITE_URL}lesson/arg-max/")
@@ -119,6 +120,17 @@ def test_the_lessons_tables_are_whole_on_a_phone(visit, path):
     cut = """boxes => boxes.filter(box => box.scrollWidth > box.clientWidth + 1)
         .map(box => box.textContent)"""
     assert page.locator(".scroll:has(table.data)").evaluate_all(cut) == []
+
+
+def test_a_rule_parts_close_columns_on_a_phone(visit):
+    headings = visit("related/estimators/", 360).locator("#table-intervals th")
+    expect(headings.last).not_to_have_css("box-shadow", "none")
+
+
+def test_a_short_list_of_contents_cannot_scroll_its_first_line_away(visit):
+    page = visit("lesson/regression/")
+    contents = page.locator(".md-sidebar--secondary > *")
+    assert contents.evaluate("box => (box.scrollTop = 100, box.scrollTop)") == 0
 
 
 def test_a_browser_without_light_dark_gets_the_light_colours(visit, lesson):

@@ -22,6 +22,8 @@ FIRST = {
     "arg max": ("lesson/arg-max/", "glossary/#arg-max"),
     "argmax": ("lesson/arg-max/", "glossary/#arg-max"),
     "What is a stationary point?": ("glossary/#stationary-point", "lesson/concavity/"),
+    "odds ratio": "glossary/#odds-ratio",
+    "possion": ("related/poisson/", "glossary/#poisson"),
     "time_limit": "manual/",
 }
 
@@ -50,6 +52,26 @@ def test_a_students_query_finds_its_answer_first(visit, origin):
     search(page, "liklihood")
     expect(page.locator(".search [role=status]")).to_contain_text("for “likelihood”")
     assert violations(page) == []
+
+
+def test_a_number_is_found_however_it_is_written(visit):
+    page = visit("")
+    assert search(page, "0.271") == search(page, ".271") != []
+    assert search(page, "-7,173.73") == search(page, "−7,173.73") != []
+
+
+def test_words_side_by_side_come_before_the_same_words_apart(visit, sampler):
+    page = visit(sampler + "index.html")
+    assert search(page, "vowel length")[0] == sampler + "long.html#together"
+
+
+@pytest.mark.parametrize("start", ["index.html", "long.html"])
+def test_a_result_in_a_folded_note_opens_it(visit, sampler, start):
+    page = visit(sampler + start)
+    search(page, "marmalade")
+    page.keyboard.press("Enter")
+    expect(page.locator("article").get_by_text("marmalade")).to_be_in_viewport()
+    expect(page.locator("article").get_by_text("Left shut.")).to_be_hidden()
 
 
 def test_odd_queries_are_text_and_solutions_are_not_searched(visit, sampler):

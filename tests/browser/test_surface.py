@@ -151,9 +151,18 @@ def test_after_back_or_a_reload_they_still_agree(page):
     agreed_line(page)
 
 
+def swipe_up(page, x, y):
+    touch = page.context.new_cdp_session(page)
+    for step in range(20):
+        kind, point = "touchMove" if step else "touchStart", {"x": x, "y": y - 6 * step}
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
+    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    page.evaluate("new Promise(requestAnimationFrame)")
+
+
 def test_a_tap_moves_the_point_and_a_finger_scrolls_past_it(visit):
     page = visit(PAGE, 360, has_touch=True, is_mobile=True)
-    hill, touch = part(page, "hill"), page.context.new_cdp_session(page)
+    hill = part(page, "hill")
     expect(readout(page)).not_to_be_empty()
     hill.evaluate("hill => hill.scrollIntoView({block: 'center'})")
     box = hill.bounding_box()
@@ -163,10 +172,17 @@ def test_a_tap_moves_the_point_and_a_finger_scrolls_past_it(visit):
     [under_finger] = reader_of(hill)([np.array([200, 60]) * 374 / box["width"]])
     assert tapped == pytest.approx(under_finger, abs=0.03)
 
-    for step in range(20):
-        point = {"x": box["x"] + 100, "y": box["y"] + 150 - 6 * step}
-        kind = "touchMove" if step else "touchStart"
-        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
-    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    swipe_up(page, box["x"] + 100, box["y"] + 150)
     assert hill.bounding_box()["y"] < box["y"] - 50
     assert agreed_line(page) == tapped
+
+
+def test_a_finger_on_the_point_drags_it_upwards(visit):
+    page = visit(PAGE, 360, has_touch=True, is_mobile=True)
+    expect(readout(page)).not_to_be_empty()
+    part(page, "hill").evaluate("hill => hill.scrollIntoView({block: 'center'})")
+    start, scrolled = part(page, "point").bounding_box(), page.evaluate("scrollY")
+    swipe_up(page, start["x"] + 4, start["y"] + 4)
+    assert page.evaluate("scrollY") == scrolled
+    assert part(page, "point").bounding_box()["y"] == pytest.approx(start["y"] - 114, abs=3)
+    agreed_line(page)

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from pypdf import PdfReader
 
 from tests.browser.test_reading import OPEN_BOXES, violations
+from tests.paper import placed_words
 
 
 def test_boxed_and_cancel_are_drawn(visit, sampler):
@@ -50,23 +51,17 @@ def test_tables_from_code_are_readable(visit, sampler, scheme):
 
 @pytest.mark.parametrize("width", [360, 1280])
 def test_wide_things_fit_on_paper_and_the_text_keeps_its_size(visit, sampler, width):
-    def printed(name):
-        """Each run of text on the first sheet, with its left edge and its size."""
-        runs = []
-
-        def note(text, page, line, _, size):
-            runs.append((text.strip(), line[4] * page[0] + page[4], size * page[0]))
-
-        pdf = visit(sampler + name, width).pdf(format="A4")
-        PdfReader(io.BytesIO(pdf)).pages[0].extract_text(visitor_text=note)
-        return runs
-
-    wide, plain = printed("wide.html"), printed("index.html")
-    right_margin = (210 - 24) / 25.4 * 72
+    page = visit(sampler + "wide.html", width)
+    page.wait_for_load_state("networkidle")
+    before = page.locator("article").inner_text()
+    pdf = PdfReader(io.BytesIO(page.pdf(format="A4")))
+    placed = placed_words(pdf)
     for last in ("98765", "Column16", "16.2345", "field20"):
-        assert any(last in text and left < right_margin for text, left, _ in wide), last
-    assert any(text.endswith(".1)") for text, _, _ in wide)
-    assert max(size for *_, size in wide) == pytest.approx(max(size for *_, size in plain))
+        left, size = placed[last]
+        assert (left < (210 - 24) / 25.4 * 72, size >= 7) == (True, True), last
+    assert any(word.endswith(".1)") for word in placed)
+    assert placed["things"][1] > 16  # the heading, which would shrink with the whole page
+    assert page.locator("article").inner_text() == before
 
 
 def test_a_logo_a_repository_and_social_links_show_with_no_outside_request(visit, sampler):

@@ -5,6 +5,7 @@ import pytest
 from pypdf import PdfReader
 
 from tests.building import SITE_URL, Project, block
+from tests.paper import WIDE_PAGE, placed_words, total
 from tests.reference_values import K, N
 from tests.releasing import release, small_course, snippets
 
@@ -73,24 +74,16 @@ def test_without_chromium_the_command_says_how_to_get_it(tmp_path):
     assert "apt install chromium" in outcome.stderr
 
 
-def wide_page(terms, columns):
-    total = " + ".join(f"x_{{{n}}}" for n in range(terms))
-    rows = [[f"col{n}" for n in range(columns)], ["---"] * columns, range(9000, 9000 + columns)]
-    table = "\n".join("| " + " | ".join(map(str, row)) + " |" for row in rows)
-    equation = f"$$\n{total} = 4242 \\label{{equation-long}}\n$$"
-    printed = block("print(*range(5000, 5100))", 'result="text"')
-    return "\n\n".join(["---\nnumber: 7\n---\n# Wide", "Plain prose.", equation, table, printed])
-
-
 @pytest.fixture(scope="module")
 def awkward(chromium, tmp_path_factory):
     """Printed where the first browser on the PATH cannot start."""
     long = "A heading so long that it must wrap, " * 3 + "at last"
     headings = f'# Tight {{style="line-height: .6"}}\n\n## {long}\n'
+    authors = "authors: [{given-names: Li, family-names: Ng}, <b>Lab]"
     pages = {
         "index.md": "# Home\n\nPlain prose.",
-        "tight.md": headings,
-        "wide.md": wide_page(24, 16),
+        "tight.md": f"---\n{authors}\ndate: 2031-02-03\n---\n{headings}",
+        "wide.md": WIDE_PAGE,
     }
     project = Project.of(tmp_path_factory.mktemp("awkward"), pages)
     project.write("bin/chromium", "#!/bin/sh\necho 'No usable sandbox' >&2\nexit 1\n")
@@ -109,22 +102,24 @@ def test_each_bookmark_is_its_heading_once(awkward):
     assert pdf.metadata.title == "Maximum Likelihood from a Corpus"
 
 
-def test_what_is_wide_fits_and_nothing_else_shrinks(awkward):
+def test_what_is_wide_is_all_there_and_can_be_read(awkward):
     pdf, _ = awkward
-    placed = {}
-
-    def note(text, transform, matrix, font, size):
-        left = matrix[4] * transform[0] + transform[4]
-        placed.update(dict.fromkeys(text.split(), (left, size * transform[0] * matrix[0])))
-
-    pdf.pages[-1].extract_text(visitor_text=note)
-    for last in ("4242", "(7.1)", "col15", "9015", "5099"):
+    placed = placed_words(pdf)
+    for last in ("4242", "(7.1)", "777", "col39", "9039", "5099", "END"):
         assert placed[last][0] < pdf.pages[-1].mediabox.width - 24 / 25.4 * 72
+        assert placed[last][1] >= 7
+    assert {f"col{n}" for n in range(40)} | {str(n) for n in range(5000, 5100)} <= placed.keys()
     assert placed["prose."][1] == pytest.approx(10.5, abs=0.2)
 
 
-def test_the_export_names_what_cannot_fit(chromium, tmp_path):
-    outcome = export(Project.of(tmp_path, {"wide.md": wide_page(80, 60)}))
-    assert "docs/wide.md: equation 7.1 is over twice as wide" in outcome.stderr
-    assert 'docs/wide.md: the table that starts "col0' in outcome.stderr
+def test_a_page_with_its_own_authors_names_them(awkward):
+    _, home, tight, *_ = (" ".join(page.extract_text().split()) for page in awkward[0].pages)
+    assert "Tight By Li Ng and <b>Lab, 2031-02-03" in tight
+    assert "By" not in home
+
+
+def test_the_export_names_what_cannot_be_broken_and_would_be_too_small(chromium, tmp_path):
+    fraction = rf"$$\frac{{{total(40)}}}{{2}} \label{{equation-long}}$$"
+    outcome = export(Project.of(tmp_path, {"wide.md": f"---\nnumber: 7\n---\n{fraction}"}))
+    assert "docs/wide.md: equation 7.1 would be too small to read" in outcome.stderr
     assert not (tmp_path / "handout.pdf").exists()

@@ -101,7 +101,7 @@ def problems(site: FinishedSite) -> list[Problem]:
     found = []
     for page in site.pages:
         try:
-            _credited(page, site.release)
+            credited(page, site.release)
         except ValueError as error:
             source = f"{Path(site.config.docs_dir).name}/{page.source}:1"
             found.append(Problem(source, f"in the front matter, {error}"))
@@ -157,12 +157,12 @@ def _record(page: FinishedPage, config: MkDocsConfig, release: Release) -> Recor
         title = kept.citation.get("title", title)  # that of the page at the cited address
     url = _address(page, release) if release.root else None
     try:
-        return Record(_credited(page, release), title, site, url, slug, language)
+        return Record(credited(page, release), title, site, url, slug, language)
     except ValueError:  # `problems` reports it
         return Record(release, title, site, url, slug, language)
 
 
-def _credited(page: FinishedPage, release: Release) -> Release:
+def credited(page: FinishedPage, release: Release) -> Release:
     """The release, with the page's own authors and date if it names any."""
     entries = cff.as_list(page.meta.get("authors") or page.meta.get("author"))
     authors = tuple(

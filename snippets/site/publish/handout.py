@@ -5,6 +5,7 @@ import json
 import posixpath
 import re
 from fnmatch import fnmatch
+from html import escape
 from pathlib import Path
 from typing import Any
 from unicodedata import normalize
@@ -12,12 +13,14 @@ from urllib.parse import urljoin, urlsplit
 
 import lxml.html
 from jinja2 import Environment
+from lxml.html.builder import CLASS, P
 from mkdocs.exceptions import PluginError
 from pypdf import PdfReader, PdfWriter
 from pypdf.generic import NameObject, TextStringObject
 
 from snippets._files.atomic import write_atomically
-from snippets.site.citation import page_context
+from snippets.site.citation import Release, page_context
+from snippets.site.citation.record import listed
 from snippets.site.pages import FinishedPage, FinishedSite
 from snippets.site.publish import chromium
 from snippets.site.publish.scratch_build import fresh_build
@@ -77,7 +80,7 @@ def _print(
         "revised": [page for page in pages if _differs_from_kept(page, site)],
         "stylesheet": stylesheet.as_posix(),
         "parts": [
-            (names[page.path], page, _part(page, names, site.release.root, solutions=solutions))
+            (names[page.path], page, _part(page, names, site.release, solutions=solutions))
             for page in pages
         ],
     }
@@ -104,11 +107,11 @@ def _differs_from_kept(page: FinishedPage, site: FinishedSite) -> bool:
 def _refuse_unreadable(pdf: PdfReader, docs: str) -> None:
     """The template's script lists, in the title, whatever it had to shrink too far."""
     advice = (
-        "is over twice as wide as the handout's page. "
+        "would be too small to read on the handout's page. "
         "Split it, or list the page under handout_skips in mkdocs.yml."
     )
-    if listed := json.loads((pdf.metadata and pdf.metadata.title) or "[]"):
-        raise PluginError("\n".join(f"{docs}/{source}: {name} {advice}" for source, name in listed))
+    if named := json.loads((pdf.metadata and pdf.metadata.title) or "[]"):
+        raise PluginError("\n".join(f"{docs}/{source}: {name} {advice}" for source, name in named))
 
 
 def _headings(pages: list[FinishedPage]) -> dict[str, str]:
@@ -139,10 +142,12 @@ def _mend_bookmarks(parent: Any, headings: dict[str, str]) -> None:
         reference = bookmark.get("/Next")
 
 
-def _part(page: FinishedPage, names: dict[str, str], root_url: str, *, solutions: bool) -> str:
+def _part(page: FinishedPage, names: dict[str, str], release: Release, *, solutions: bool) -> str:
     """A page's content, with ids and links made to work inside one document."""
-    prefix = names[page.path]
-    root = parse(page.html)
+    prefix, root_url = names[page.path], release.root
+    root = parse(page.html if "<h1" in page.html else f"<h1>{escape(page.title)}</h1>{page.html}")
+    if byline := _byline(page, release):
+        root.find(".//h1").addnext(P(byline, CLASS("byline")))
     for element in root.xpath(_FOR_SCREEN + ("" if solutions else " | .//*[@class='solution']")):
         element.drop_tree()
     for link in root.find_class("download"):
@@ -162,6 +167,17 @@ def _part(page: FinishedPage, names: dict[str, str], root_url: str, *, solutions
         ):
             element.set("href", new)
     return str(lxml.html.tostring(root, encoding="unicode"))
+
+
+def _byline(page: FinishedPage, release: Release) -> str:
+    """The page's own authors and date, where they are not those on the cover."""
+    own = page_context.credited(page, release)
+    names = listed([author.full_name for author in own.authors])
+    parts = [
+        own.authors != release.authors and f"By {names}",
+        own.date != release.date and own.date,
+    ]
+    return ", ".join(str(part) for part in parts if part)
 
 
 def _relink(link: str, page: FinishedPage, names: dict[str, str], root_url: str) -> str | None:

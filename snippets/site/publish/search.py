@@ -14,7 +14,8 @@ from snippets.site.text import flatten_math, parse_without_plots
 
 _SETTINGS = {
     "lang": ["en"],
-    "separator": r"[\s\-–—,:;!?=·\[\]()\"“”‘’'/]+|\.(?!\d)|&[lg]t;",
+    # A leading zero and a minus part words too, so that 0.271 finds .271 and −.271.
+    "separator": r"[\s\-−–—,:;!?=·\[\]()\"“”‘’'/]+|\.(?!\d)|(?<![\w.])0(?=\.\d)|&[lg]t;",
     "pipeline": [],
     "fields": {"title": {"boost": 1e3}, "text": {"boost": 1.0}, "tags": {"boost": 1e6}},
 }
@@ -59,8 +60,10 @@ def _index(pages: Iterable[FinishedPage]) -> str:
 
 @lru_cache(maxsize=1024)  # the preview indexes every page again after each edit
 def _results(html: str) -> list[Result]:
-    """The page itself, then each of its sections, terms and numbered items."""
+    """The page itself, then each of its sections, terms, numbered items and folded notes."""
     root = parse_without_plots(html)
+    for number, note in enumerate(root.iter("details"), 1):
+        note.set("id", note.get("id") or f"__note-{number}")  # as site.js names them
     # Of an exercise only the question is searched, so that no result gives an answer away.
     for exercise in root.find_class("exercise"):
         exercise.attrib.pop("data-search-exclude", None)
@@ -72,7 +75,7 @@ def _results(html: str) -> list[Result]:
         block.tail = _BREAK + (block.tail or "")
     for cell in root.iter("td", "th"):
         cell.tail = "" if cell.getnext() is None else " · "
-    own = [*_take_terms(root), *_take_items(root)]
+    own = [*_take_terms(root), *_take_items(root), *_take_notes(root)]
     return [*_sections(root), *own]
 
 
@@ -91,6 +94,13 @@ def _take_items(root: Any) -> Iterator[Result]:
             title = re.sub("[()]", "", number.get("aria-label", number.text_content()))
             number.drop_tree()
             yield Result(label, _line(title), _sentences(_take(item)))
+
+
+def _take_notes(root: Any) -> Iterator[Result]:
+    for note in reversed(root.xpath(".//details[summary]")):  # an inner one first
+        title = _line(_take(note.find("summary")))
+        if text := _sentences(_take(note)):
+            yield Result(note.get("id"), title, text)
 
 
 def _sections(root: Any) -> Iterator[Result]:

@@ -37,6 +37,7 @@
       const name = part.matches("a") ? "href" : "src";
       part.setAttribute(name, new URL(part.getAttribute(name) ?? "", link.href).href);
     }
+    for (const plot of copy.querySelectorAll("svg")) plot.style.setProperty("--drawn", `${plot.viewBox.baseVal.width}px`);
     return copy;
   }
 
@@ -66,6 +67,7 @@
     box.prepend(Object.assign(content, { id: "__previewed" }));
     box.hidden = false;
     link.setAttribute("aria-describedby", content.id);
+    box.scrollTo(0, 0);
     place(link);
     watchOverflow(box);
   }
@@ -101,9 +103,19 @@
     isTouch = event.pointerType === "touch";
     if (!within(event, `.preview, ${LINKS}`)) hide();
   });
-  addEventListener("keydown", ({ key }) => {
+  addEventListener("keydown", (event) => {
     isTouch = false;
-    if (key === "Escape") hide();
+    if (event.key === "Escape") hide();
+    if (box.hidden || event.target !== current || event.altKey || event.ctrlKey || event.metaKey) return;
+    // The focus stays on the link, so the keys move the box until it has no more that way.
+    const page = 0.8 * box.clientHeight;
+    const top = { ArrowUp: -40, ArrowDown: 40, PageUp: -page, PageDown: page }[event.key];
+    const left = { ArrowLeft: -40, ArrowRight: 40 }[event.key];
+    for (const part of [box, ...box.querySelectorAll(".scroll")]) {
+      const before = part.scrollTop + part.scrollLeft;
+      part.scrollBy({ top: part === box ? top : 0, left, behavior: "instant" });
+      if (part.scrollTop + part.scrollLeft !== before) event.preventDefault();
+    }
   });
   addEventListener("click", (event) => {
     const link = within(event, LINKS);

@@ -44,12 +44,15 @@
     return { ask, words, vocabulary, entries: new Map(index.docs.map((entry) => [entry.location, entry])) };
   }
 
-  /** Whether one letter added, dropped, changed or swapped with the next turns a into b.
-   * @type {(a: string, b: string) => boolean} */
-  function isOneSlip(a, b) {
-    const at = [...a, ""].findIndex((letter, i) => letter !== b[i]);
+  /** Whether so many slips turn a into b. A slip adds, drops or changes a letter, or swaps two.
+   * @type {(a: string, b: string, slips: number) => boolean} */
+  function isWithin(a, b, slips) {
+    if (a === b || !slips || Math.abs(a.length - b.length) > slips) return a === b;
+    const at = [...a.split(""), ""].findIndex((letter, i) => letter !== b[i]);
     const [x, y] = [a.slice(at), b.slice(at)];
-    return x.slice(1) === y || x === y.slice(1) || x.slice(1) === y.slice(1) || x[1] + x[0] + x.slice(2) === y;
+    const swapped = x.slice(1, 2) + x.slice(0, 1) + x.slice(2);
+    const mended = [[x.slice(1), y], [x, y.slice(1)], [x.slice(1), y.slice(1)], [swapped, y]];
+    return mended.some(([one, other]) => isWithin(one, other, slips - 1));
   }
 
   const singular = (/** @type {string} */ word) => word.replace(/(?<=...)ies$/, "y").replace(/(?<=..[^siu])s$/, "");
@@ -64,9 +67,12 @@
         if (form) return form;
       }
     }
-    const mayBeSlip = word.length > 3 && !/\d/.test(word);
-    const near = mayBeSlip && vocabulary.find((known) => spellings.some((form) => isOneSlip(singular(form), known) || isOneSlip(form, known)));
-    return near ? singular(near) : word;
+    // A short word with two slips is some other word.
+    for (const slips of /\d/.test(word) || word.length < 4 ? [] : word.length < 7 ? [1] : [1, 2]) {
+      const near = vocabulary.find((known) => spellings.some((form) => isWithin(singular(form), known, slips) || isWithin(form, known, slips)));
+      if (near) return singular(near);
+    }
+    return word;
   }
 
   /** @type {ReturnType<typeof startEngine> | undefined} */
@@ -80,11 +86,14 @@
     const terms = typed.map((word) => respell(word, vocabulary));
     // A term matches the start of a word, but with a weight it matches only the whole.
     const { items } = await ask(QUERY, terms.map((term) => (term.length < 3 ? `${term}^1` : term)).join(" "));
-    /** First the most terms, then pages that are not ranked down, then a title that is the query. */
+    const hasPhrase = (/** @type {Entry | undefined} */ entry) =>
+      ` ${telling(`${entry?.title} ${entry?.text}`).map(singular).join(" ")}`.includes(` ${terms.join(" ")}`);
+    /** First the most terms, then pages that are not ranked down, a title that is the query, and the terms side by side. */
     const merits = (/** @type {Hit} */ hit) => [
       Object.values(hit.terms).filter(Boolean).length,
       Number((hit.boost ?? 1) >= 1),
       Number(telling(entries.get(hit.location)?.title ?? "").map(singular).join() === terms.join()),
+      Number(terms.length > 1 && hasPhrase(entries.get(hit.location))),
       hit.score,
     ];
     const hits = /** @type {Hit[]} */ (items.flat())

@@ -109,6 +109,19 @@ function watchOverflow(within) {
     openSearch();
   }
 
+  // A search result may be a folded note, which the index names by its place on the page.
+  const notes = all("article details");
+  notes.forEach((note, n) => (note.id ||= `__note-${n + 1}`));
+  const openNote = (/** @type {string} */ hash) => {
+    const note = notes.find(({ id }) => hash === `#${id}`);
+    for (const outer of notes) outer.open ||= outer.contains(note ?? null);
+    note?.scrollIntoView();
+  };
+  openNote(location.hash);
+  search.addEventListener("click", (/** @type {any} */ { target }) => {
+    if (target.closest("a")?.pathname === location.pathname) openNote(target.closest("a").hash);
+  });
+
   // A site built without its address leaves a notebook's links to be completed here.
   all(".notebook a")[0]?.addEventListener("click", async (/** @type {any} */ event) => {
     if (location.protocol === "file:" || document.querySelector("link[rel=canonical]")) return;
