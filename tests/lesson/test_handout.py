@@ -26,7 +26,7 @@ def with_handouts(chromium, tmp_path_factory):
 
 def test_the_contents_point_at_numbered_pages(with_handouts):
     contents, *rest = pages(with_handouts.site / "handout.pdf")
-    for title in ("The arg max", "Concavity", "Posterior distributions"):
+    for title in ("The arg max", "Concavity", "Mixed models", "Posterior distributions"):
         number = int(re.search(rf"{title} (\d+)", contents)[1])
         assert title in rest[number - 2][:60]
         assert rest[number - 2].startswith(f"{number} ")
