@@ -25,7 +25,7 @@ _SUPERSEDED = """\
     position: sticky; top: 2.4rem; z-index: 2; padding-block: .3rem; font-size: .65rem;
   }
   html:root { scroll-padding-top: 6rem; }
-  @media (max-width: 30em) { html:root { scroll-padding-top: 7.6rem; } }
+  @media (max-width: 30em) { .md-header { position: static; } .md-typeset p.edition { top: 0; } }
 }
 """
 
