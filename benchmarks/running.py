@@ -89,17 +89,22 @@ def first_results(browser: Browser, origin: str) -> None:
 
 
 def later_runs(browser: Browser, origin: str) -> None:
-    """Each block is run once and then again, at a reader's pace."""
+    """Each block is run once and then again, at a reader's pace, and then the first once more."""
     times: dict[tuple[str, str], list[tuple[float, str]]] = {}
     for address in (page for page in PAGES if page.startswith("lesson/")):
         with visit(browser, origin, address) as page:
             for order, language in enumerate(BARE):
-                for place in range(page.evaluate(f"({BUTTONS})({order}).length")):
-                    for kind in ("the next block", "the same block again"):
-                        taken = page.evaluate(PRESS, [order, place])
-                        if place or kind != "the next block":
-                            times.setdefault((language, kind), []).append((taken, address))
-                        page.wait_for_timeout(500)
+                places = range(page.evaluate(f"({BUTTONS})({order}).length"))
+                presses = [
+                    (n, k) for n in places for k in ("the next block", "the same block again")
+                ]
+                # Only when she goes back must she wait while the last run is undone.
+                presses += [(0, "an earlier block")] * (len(places) > 1)
+                for number, (place, kind) in enumerate(presses):
+                    taken = page.evaluate(PRESS, [order, place])
+                    if number:
+                        times.setdefault((language, kind), []).append((taken, address))
+                    page.wait_for_timeout(500)
     for (language, kind), runs in sorted(times.items()):
         median, (slowest, where) = statistics.median(t for t, _ in runs), max(runs)
         print(f"{language}, {kind}: median {median:.0f} ms, slowest {slowest:.0f} ms on /{where}")

@@ -1,12 +1,10 @@
 """Run, Stop, Edit, Reset and Check, pressed in Chromium on a plain static host."""
 
 import math
-import os
 import re
 import shutil
 import subprocess
 import threading
-import time
 from contextlib import contextmanager
 from functools import partial
 from http.server import ThreadingHTTPServer
@@ -66,7 +64,11 @@ def reader(browser, project, kind=Host):
         root = f"http://127.0.0.1:{host.server_port}/course/"
         with browser.new_context(base_url=root) as context:
             context.set_default_timeout(120_000)
-            context.route(elsewhere(root), refuse)
+            outside = elsewhere(root)
+            if kind is CarelessHost:  # a route turns the cache off, so FLAGS alone abort these
+                context.on("request", lambda r: outside.match(r.url) and faults.append(r.url))
+            else:
+                context.route(outside, refuse)
             page = context.new_page()
             page.on("pageerror", lambda error: faults.append(str(error)))
             page.host, page.root = host, root
@@ -467,7 +469,6 @@ def test_a_careless_host_still_runs_both_languages_on_the_newest_data(browser, n
         assert "Arithmetic Mean" in Box(page, 1, "r").write("k <- 1; ?mean").run()  # from a .gz
         counts = project.site / "counts.csv"
         counts.write_text("word,k\na,90\n")
-        os.utime(counts, (time.time() + 5,) * 2)
         page.reload()
         box = Box(page, 6, "python")
         assert box.run() == "90"

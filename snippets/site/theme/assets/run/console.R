@@ -78,7 +78,7 @@ local(envir = new.env(parent = baseenv()), {
   }
 
   setup <- function() {
-    # The least size at which four rows of plots fit, as they do in R's own window.
+    # Tall enough for four rows of plots, as R's own window is.
     options(width = 80, device = function(...) {
       webr::canvas(width = 440, height = 440, bg = "white", capture = TRUE)
       grDevices::dev.control("enable")
