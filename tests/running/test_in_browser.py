@@ -197,6 +197,10 @@ TRACES = {
             "from snippets import corpus; corpus.counts = 1",
             "import snippets.corpus as c; c.counts()",
         ),
+        (
+            "from snippets import corpus as c, intervals as i; c.labels()[:] = 0; i.METHODS.clear()",
+            "from snippets import corpus, intervals; corpus.labels().sum(), len(intervals.METHODS)",
+        ),
         ("import decimal; decimal.getcontext().prec = 2", "import decimal; decimal.Decimal(1) / 3"),
         ("import os; os.environ['K'] = '1'", "import os; os.getenv('K')"),
         (

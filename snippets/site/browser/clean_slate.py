@@ -18,9 +18,9 @@ class CleanSlate:
     def __init__(self) -> None:
         self._modules: dict[str, ModuleType] = {}
         self._attributes: dict[int, tuple[Any, Mapping[str, Any], dict[str, Any]]] = {}
+        self._tables: list[tuple[dict[Any, Any], dict[Any, Any]]] = []
         self._path, self._environment = sys.path[:], dict(os.environ)
         self._limits = sys.getrecursionlimit(), sys.get_int_max_str_digits()
-        sys.dont_write_bytecode = False  # the library is imported again for each run
         vars(builtins).update(input=_refuse_input, exit=sys.exit, quit=sys.exit)
         self._watch_imports()
         self._note_new_modules(at_start=True)
@@ -30,6 +30,9 @@ class CleanSlate:
         for owner, current, first in self._attributes.values():
             if len(current) != len(first) or not all(map(is_, current.values(), first.values())):
                 self._restore_attributes(owner, current, first)
+        for table, entries in self._tables:
+            table.clear()
+            table.update(entries)
         for name in sys.modules.keys() - self._modules.keys():
             del sys.modules[name]
         sys.modules.update(self._modules)
@@ -80,22 +83,24 @@ class CleanSlate:
     def _note_new_modules(self, at_start: bool = False) -> None:
         for name in sys.modules.keys() - self._modules.keys():
             module = sys.modules[name]
-            if isinstance(module, ModuleType) and (at_start or _is_kept(name, module)):
+            if isinstance(module, ModuleType) and (at_start or _is_installed(module)):
                 self._modules[name] = module
-                classes = (
-                    value
-                    for value in list(vars(module).values())
-                    if isinstance(value, type) and not value.__flags__ & _IMMUTABLE_TYPE
-                )
-                for owner in (module, *classes):
-                    if id(owner) not in self._attributes:
-                        self._attributes[id(owner)] = owner, vars(owner), dict(vars(owner))
+                self._note_attributes(module)
+                for key, value in list(vars(module).items()):
+                    if isinstance(value, type) and not value.__flags__ & _IMMUTABLE_TYPE:
+                        self._note_attributes(value)
+                    elif name.startswith("snippets.") and key.isupper() and type(value) is dict:
+                        self._tables.append((value, value.copy()))
+
+    def _note_attributes(self, owner: ModuleType | type) -> None:
+        if id(owner) not in self._attributes:
+            self._attributes[id(owner)] = owner, vars(owner), dict(vars(owner))
 
 
-def _is_kept(name: str, module: ModuleType) -> bool:
-    """The course's modules and its library are imported afresh. The rest are too slow for that."""
+def _is_installed(module: ModuleType) -> bool:
+    """The course's own modules are imported afresh. The rest are too slow for that."""
     place = vars(module).get("__file__") or next(iter(vars(module).get("__path__", [])), "/lib/")
-    return place.startswith("/lib/") and not name.startswith("snippets.")
+    return place.startswith("/lib/")
 
 
 def _refuse_input(*_: object) -> str:
