@@ -198,7 +198,8 @@ TRACES = {
             "import snippets.corpus as c; c.counts()",
         ),
         (
-            "from snippets import corpus as c, intervals as i; c.labels()[:] = 0; i.METHODS.clear()",
+            "from snippets import corpus, intervals\n"
+            "corpus.labels()[:] = 0; intervals.METHODS.clear()",
             "from snippets import corpus, intervals; corpus.labels().sum(), len(intervals.METHODS)",
         ),
         ("import decimal; decimal.getcontext().prec = 2", "import decimal; decimal.Decimal(1) / 3"),
