@@ -1,22 +1,14 @@
 """Times Run in Chromium: the first result beside each bare runtime's start, and later runs."""
 
 import statistics
-import tempfile
-import threading
-import time
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
 
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser
 
-from snippets.site.browser.runtimes import cache
-from snippets.site.publish.chromium import working_browser
-from tests.building import PAGES, Project
+from benchmarks.hosting import hosted, visit
+from tests.building import PAGES
 
 ROUNDS = 5
 FIRST_PAGE = "lesson/log-likelihood/"
-FLAGS = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
 # Each runtime as its own documentation starts it, up to one small result.
 BARE = {
     "Python": """async () => {
@@ -59,30 +51,13 @@ PRESS = f"""([order, place]) => new Promise((resolve) => {{
 }})"""
 
 
-class Host(ThreadingHTTPServer):
-    request_queue_size = 64
-
-
-class Quiet(SimpleHTTPRequestHandler):
-    def log_message(self, *_: object) -> None:
-        pass
-
-
-def visit(browser: Browser, origin: str, address: str) -> Page:
-    """A tab with an empty cache."""
-    page = browser.new_page()
-    page.route(lambda url: not url.startswith((origin, "blob:")), lambda route: route.abort())
-    page.goto(origin + address, wait_until="networkidle")
-    page.wait_for_selector(".run-bar", state="attached")
-    return page
-
-
 def first_results(browser: Browser, origin: str) -> None:
     for order, (language, bare) in enumerate(BARE.items()):
         times: dict[str, list[float]] = {bare: [], PRESS: []}
         for _ in range(ROUNDS):
             for script, taken in times.items():
                 with visit(browser, origin, FIRST_PAGE) as page:
+                    page.wait_for_selector(".run-bar", state="attached")
                     taken.append(page.evaluate(script, [order, 0]) / 1000)
         alone, ours = map(statistics.median, times.values())
         print(f"{language}: first result {ours:.2f} s, bare {alone:.2f} s, {ours / alone:.2f}x")
@@ -93,6 +68,7 @@ def later_runs(browser: Browser, origin: str) -> None:
     times: dict[tuple[str, str], list[tuple[float, str]]] = {}
     for address in (page for page in PAGES if page.startswith("lesson/")):
         with visit(browser, origin, address) as page:
+            page.wait_for_selector(".run-bar", state="attached")
             for order, language in enumerate(BARE):
                 places = range(page.evaluate(f"({BUTTONS})({order}).length"))
                 presses = [
@@ -111,20 +87,9 @@ def later_runs(browser: Browser, origin: str) -> None:
 
 
 def main() -> None:
-    if not cache.cached_files():
-        raise SystemExit("Run `snippets runtimes` first.")
-    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-        start = time.perf_counter()
-        cache.copy_to(Path(folder, "copy"))
-        print(f"Putting the runtimes into a site: {(time.perf_counter() - start) * 1000:.0f} ms")
-        handler = partial(Quiet, directory=str(Project.lesson(Path(folder)).build().site))
-        with Host(("127.0.0.1", 0), handler) as host:
-            threading.Thread(target=host.serve_forever, daemon=True).start()
-            origin = f"http://127.0.0.1:{host.server_port}/"
-            browser = playwright.chromium.launch(executable_path=working_browser(), args=FLAGS)
-            first_results(browser, origin)
-            later_runs(browser, origin)
-            host.shutdown()
+    with hosted() as (browser, origin):
+        first_results(browser, origin)
+        later_runs(browser, origin)
 
 
 if __name__ == "__main__":
