@@ -21,8 +21,11 @@ from benchmarks.corpus import SNIPPETS, measure_command
 
 PANDAS = """
 import sys, pandas
-read = pandas.read_excel if sys.argv[1].endswith(".xlsx") else pandas.read_csv
-table = read(sys.argv[1], usecols=["speaker", "age", "variant"])
+path, columns = sys.argv[1], ["speaker", "age", "variant"]
+if path.endswith(".xlsx"):
+    table = pandas.read_excel(path, usecols=columns, engine="openpyxl")
+else:
+    table = pandas.read_csv(path, usecols=columns)
 cells = (table.variant == "that").groupby([table.age, table.speaker]).agg(["sum", "size"])
 print(cells.sum().tolist())
 """
