@@ -462,6 +462,23 @@ def test_work_is_done_by_keyboard_and_survives_a_reload(cold):
     assert area.count() == 0
 
 
+def test_an_edit_outlasts_the_block_that_it_was_made_to(cold):
+    Box(cold, 1, "r").write("mine <- '<b>'")
+    note = cold.locator("details", has_text="has since changed")
+    cold.reload()
+    expect(cold.get_by_label("Your R code")).to_be_visible()
+    assert note.count() == 0
+    # As if the published code had been another when she edited it.
+    cold.evaluate("""() => Object.keys(localStorage).filter((key) => key.includes("code:r:"))
+        .forEach((key) => (localStorage[`${key}0`] = localStorage[key], delete localStorage[key]))""")
+    cold.reload()
+    note.locator("summary").click()
+    expect(note.locator("code")).to_have_text("mine <- '<b>'")
+    note.get_by_role("button", name="Discard it").click()
+    cold.reload()
+    assert note.count() == 0
+
+
 def test_shared_files_and_modules_reach_the_browser(cold):
     cold.goto("files/")
     assert Box(cold, 0, "python").run() == "10"

@@ -61,4 +61,17 @@
   }
   const edited = places.find(({ key }) => work.get(key));
   if (edited) act(edited);
+
+  // An edit must outlast its block, which a later version may have changed or dropped.
+  for (const key of document.querySelector(".runs") ? work.ids() : []) {
+    const code = work.get(key)?.code;
+    if (typeof code !== "string" || places.some((place) => place.key === key)) continue;
+    const note = document.createElement("details");
+    note.innerHTML = `<summary>Your edit of code that has since changed</summary>
+      <pre><code tabindex="0"></code></pre><p><button type="button" class="button">Discard it</button></p>`;
+    note.className = "note";
+    note.getElementsByTagName("code")[0].textContent = code;
+    note.getElementsByTagName("button")[0].onclick = () => (work.set(key, undefined), note.remove());
+    document.querySelector("article h1")?.after(note);
+  }
 }

@@ -4,7 +4,7 @@
 /**
  * One JSON entry for each exercise or block of this page. An exercise's entry is under the
  * exercise's id, and `done: true` in it counts towards the page's progress.
- * @type {{get: (id: string) => any, set: (id: string, entry: object | undefined) => void}}
+ * @type {{ids: () => string[], get: (id: string) => any, set: (id: string, entry: object | undefined) => void}}
  */
 const work = (() => {
   const place = (/** @type {string} */ address) => new URL(address).pathname.replace(/index\.html$/, "");
@@ -85,6 +85,7 @@ const work = (() => {
   show();
 
   return {
+    ids: () => keys(page).map((key) => key.slice(page.length)),
     get: (id) => read(page + id),
     set(id, entry) {
       write(page + id, entry);
