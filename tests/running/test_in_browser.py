@@ -469,8 +469,11 @@ def test_an_edit_outlasts_the_block_that_it_was_made_to(cold):
     expect(cold.get_by_label("Your R code")).to_be_visible()
     assert note.count() == 0
     # As if the published code had been another when she edited it.
-    cold.evaluate("""() => Object.keys(localStorage).filter((key) => key.includes("code:r:"))
-        .forEach((key) => (localStorage[`${key}0`] = localStorage[key], delete localStorage[key]))""")
+    cold.evaluate("""() => {
+        const key = Object.keys(localStorage).find((key) => key.includes("code:r:"));
+        localStorage[`${key}0`] = localStorage[key];
+        delete localStorage[key];
+    }""")
     cold.reload()
     note.locator("summary").click()
     expect(note.locator("code")).to_have_text("mine <- '<b>'")
