@@ -100,8 +100,8 @@ def _print(
 
 
 def _differs_from_kept(page: FinishedPage, site: FinishedSite) -> bool:
-    lasting = page_context.lasting(page, site.config, site.release)
-    return bool(site.release.kept) and lasting != "kept"
+    release = site.release
+    return bool(release.kept) and page_context.lasting(page, site.config, release) != "kept"
 
 
 def _refuse_unreadable(pdf: PdfReader, docs: str) -> None:
